@@ -1,0 +1,58 @@
+"""Writing files so that a reader never sees half of one."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from spillover.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block has ended well."""
+    path = path.resolve()
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    check_writable(path)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def check_writable(path: Path) -> None:
+    """Make the folder of `path`, and refuse a path that a file cannot be written to."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        probe = path.with_name(f".{secrets.token_hex(8)}.part")
+        probe.touch(exist_ok=False)
+        probe.unlink()
+    except OSError as error:
+        reason = "part of its folder's path is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"Cannot write {path}: {reason}.") from error
+
+
+def claim_unused(path: Path) -> Path:
+    """Create `path`, or else the first free numbered name beside it, as an empty file that nobody else will take."""
+    candidate, number = path, 1
+    while True:
+        try:
+            candidate.touch(exist_ok=False)
+        except FileExistsError:
+            number += 1
+            candidate = path.with_stem(f"{path.stem}-{number}")
+        else:
+            return candidate

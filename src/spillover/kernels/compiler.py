@@ -1,0 +1,48 @@
+"""The decorators that make a function a kernel."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from numba.core import types
+from numba.core.registry import CPUDispatcher
+
+from spillover.kernels.cache import DiskCache
+from spillover.kernels.record import Record
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No allocator and no checks for division by zero: the same code must run as WebAssembly, with nothing to import.
+OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+class Kernel(CPUDispatcher):
+    """A function compiled on first use. Only those that Python calls pay for a wrapper and a place in the cache."""
+
+    def __init__(self, function: Callable[..., Any], *, inline: bool) -> None:
+        options = OPTIONS | {"no_cpython_wrapper": True, "forceinline": inline}
+        super().__init__(function, targetoptions=options)
+
+    @cached_property
+    def entry(self) -> Callable[..., Any]:
+        """The kernel as Python calls it, on bare structured values. A hot loop saves a microsecond by holding this."""
+        entry = CPUDispatcher(self.py_func, targetoptions=dict(OPTIONS))
+        entry._cache = DiskCache(self.py_func, OPTIONS)  # type: ignore[attr-defined]
+        return cast(Callable[..., Any], entry)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.entry(*[value.raw if isinstance(value, Record) else value for value in arguments])
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Numba would compile one copy for each constant argument. LLVM folds constants anyway when it inlines.
+        return super().get_call_template([types.unliteral(argument) for argument in args], kws)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` with Numba. It may not allocate, raise or touch a Python object, and it checks no bounds."""
+    return cast(Function, Kernel(function, inline=False))
+
+
+def inlined(function: Function) -> Function:
+    """A kernel that is always copied into its callers."""
+    return cast(Function, Kernel(function, inline=True))
