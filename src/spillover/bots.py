@@ -1,0 +1,42 @@
+"""A game's built-in bots, as functions from a view to a reply."""
+
+import operator
+from dataclasses import dataclass
+
+from spillover.config import SEED_RANGE
+from spillover.errors import InputError, brief, unknown
+from spillover.game import Bot, Game
+from spillover.kernels.dice import dice_for
+from spillover.match import Json
+from spillover.registry import find_game
+
+
+@dataclass(frozen=True)
+class BotPlayer:
+    game: str
+    name: str
+    seed: int
+
+    def __call__(self, view: Json) -> Json:
+        game = find_game(self.game)
+        try:
+            seen = game.read_view(view)
+        except (LookupError, TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"That is not a view of {game.name} ({type(error).__name__}: {error}).") from error
+        action = game.engine.action()
+        game.bots[self.name].choose(seen, action, dice_for(self.seed, seen.place, seen.turn))
+        return game.write_reply(seen, action)
+
+
+def bot(game: str, name: str, *, seed: int = 0) -> BotPlayer:
+    """A built-in bot, as a function from a view to a reply. `play` and `simulate` give it the episode's seed."""
+    find_bot(find_game(game), name)
+    if not hasattr(seed, "__index__") or not SEED_RANGE[0] <= operator.index(seed) <= SEED_RANGE[1]:
+        raise InputError(f"A bot's seed must be a whole number of at most 64 bits, not {brief(seed)}.")
+    return BotPlayer(game, name, operator.index(seed))
+
+
+def find_bot(game: Game, name: object) -> Bot:
+    if not isinstance(name, str) or name not in game.bots:
+        raise unknown(f"{game.name} bot", name, game.bots)
+    return game.bots[name]

@@ -1,0 +1,128 @@
+"""Configs: what every game's settings share, and errors that say how to put one right."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails
+
+from spillover.errors import InputError, brief, unknown
+from spillover.kernels import Record
+
+SEED_RANGE = (-(2**63), 2**63 - 1)
+LONGEST_NAME = 200
+
+
+def _name_of(player: object) -> object:
+    return player.get("name") if isinstance(player, Mapping) else player
+
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_NAME)]
+PlayerName = Annotated[Name, BeforeValidator(_name_of)]
+"""A player's name, given as a string or as `{"name": ...}`."""
+
+
+def seed_field(low: int, high: int) -> Any:
+    description = "Decides all that is left to chance. Random if not given."
+    return Field(default_factory=lambda: secrets.randbits(31), ge=low, le=high, description=description)
+
+
+class BaseConfig(BaseModel):
+    """A game's settings, checked. Fields are written in snake case and given in camel case."""
+
+    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", frozen=True, strict=True, defer_build=True)
+
+    variants: ClassVar[Mapping[str, Mapping[str, Any]]]
+    """Named sets of changes to the defaults. The first is the default variant."""
+
+    seed: int = seed_field(*SEED_RANGE)
+    variant: Name = Field(description="The named set of values that the other keys change.")
+    players: list[PlayerName] = Field(description="Display names by seat. No seat sees them.")
+    tokens: list[str] = Field([], exclude=True, repr=False, description="A server's secret for each seat.")
+
+    def params(self) -> Record:
+        """What the engine's `reset` needs, as a record whose fields are all `int64`."""
+        raise NotImplementedError
+
+    def resolved(self) -> dict[str, Any]:
+        """Every setting as JSON, with no secret. It gives this config again."""
+        return self.model_dump(mode="json", by_alias=True)
+
+    @classmethod
+    def loosely(cls, values: Mapping[str, Any]) -> Self:
+        """Read a config that another program wrote, forgiving what the original game forgives."""
+        return cls.check({"variant": next(iter(cls.variants))} | cls.known_part(values))
+
+    @classmethod
+    def resolve(
+        cls, values: Mapping[str, Any] | None = None, *, variant: str | None = None, seed: int | None = None
+    ) -> Self:
+        """The defaults, changed by the variant, then by `values`, then by `seed`."""
+        if values is not None and not isinstance(values, Mapping):
+            raise InputError(f"A config is a mapping of keys to values, not {brief(values)}.")
+        given = {key: _plain(value) for key, value in (values or {}).items()}
+        if seed is not None:
+            given["seed"] = _plain(seed)
+        named = given.setdefault("variant", next(iter(cls.variants)) if variant is None else variant)
+        if variant is not None and named != variant:
+            raise InputError(f"The variant is given twice, as {brief(variant)} and as {brief(named)}.")
+        if isinstance(named, str) and named in cls.variants:
+            return cls.with_variant(cls.variants[named], given)
+        if all(key in given for changes in cls.variants.values() for key in ("seed", "players", *changes)):
+            return cls.check(given)  # a resolved config, in which the variant is only a label
+        raise unknown("variant", named, cls.variants)
+
+    @classmethod
+    def with_variant(cls, changes: Mapping[str, Any], given: Mapping[str, Any]) -> Self:
+        """Lay what the user gave over a variant. A game whose limits depend on other keys fits its defaults here."""
+        return cls.check({**changes, **given})
+
+    @classmethod
+    def check(cls, values: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise explain(cls, error.errors()[0], "config key") from None
+
+    @classmethod
+    def known_part(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        keys = {field.alias for field in cls.model_fields.values()}
+        return {key: value for key, value in values.items() if key in keys}
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and Python's tuples, as the JSON values that they stand for."""
+    if isinstance(value, tuple):
+        return list(value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def limits_of(model: type[BaseModel], key: object) -> tuple[Any, Any]:
+    """The least and greatest value that `key` takes; None where it has no such bound."""
+    bounds = [
+        bound for name, field in model.model_fields.items() if key in (field.alias, name) for bound in field.metadata
+    ]
+    low, high = (
+        next((getattr(bound, side) for bound in bounds if hasattr(bound, side)), None) for side in ("ge", "le")
+    )
+    return low, high
+
+
+def explain(model: type[BaseModel], error: ErrorDetails, kind: str) -> InputError:
+    """One of pydantic's findings as a sentence that names the key, and its range or the nearest valid key."""
+    if not error["loc"]:
+        return InputError(error["msg"].removeprefix("Value error, "))
+    key, value = error["loc"][0], brief(error["input"])
+    if error["type"] in ("extra_forbidden", "invalid_key") and len(error["loc"]) == 1:
+        return unknown(kind, key, (field.alias or name for name, field in model.model_fields.items()))
+    if error["type"] == "missing":
+        return InputError(f"The {kind} '{key}' is missing.")
+    low, high = limits_of(model, key)
+    if low is not None and high is not None:
+        number = "a whole number" if isinstance(low, int) and "float" not in error["type"] else "a number"
+        return InputError(f"The {kind} '{key}' must be {number} from {low} to {high}, not {value}.")
+    reason = error["msg"].removeprefix("Value error, ")
+    shown = "what was given" if key == "tokens" else value
+    return InputError(f"The {kind} '{key}' cannot be {shown}: {reason[0].lower()}{reason[1:]}.")

@@ -1,0 +1,106 @@
+"""The compiled half of a game: its records and the kernels over them.
+
+An episode, a batch and the browser all drive an engine in the same way:
+
+    reset, update_hash
+    until state.done:
+        observe_table; for each seat: observe_seat, and a bot or a player chooses an action
+        for each seat: act
+        tick, update_hash, until tick returns true
+        state.turn += 1
+
+A batch leaves out update_hash and the event log, so the rules may depend on neither.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from spillover.errors import brief
+from spillover.kernels import EventLog, Record, integer
+
+ALL_PARTS = -1
+
+
+class BaseState(Record):
+    """All that the rules remember. It holds no text and no long history, because a trainer keeps thousands."""
+
+    turn = integer()  # turns finished; the driver counts them
+    tick = integer()  # ticks run
+    done = integer()  # not zero once the rules have ended the episode
+    hash = integer(np.uint64)
+
+
+class BaseSeen(Record):
+    """What one seat can know: nothing that its view does not show. Bots and learners read this, never the state."""
+
+    turn = integer()  # turns finished
+    place = integer()  # differs from seat to seat: the seat's number, or what the view has in its stead
+
+
+class BaseAction(Record):
+    """One seat's choice for a turn. Every field is `int32`, so that it can be stored and sent as flat integers."""
+
+    @classmethod
+    def from_integers(cls, integers: tuple[int, ...]) -> Self:
+        return cls.from_bytes(np.array(integers, np.int32).tobytes())
+
+    def to_integers(self) -> tuple[int, ...]:
+        return tuple(np.frombuffer(self.raw.tobytes(), np.int32).tolist())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Engine:
+    seats: int
+
+    state: type[BaseState]
+    seen: type[BaseSeen]
+    action: type[BaseAction]
+    measures: type[Record]
+    """What an episode came to, besides its scores. A field is one number, or an array with one for each seat."""
+
+    action_limits: Mapping[str, tuple[int, int]]
+    """The least and greatest value of each field of an action. Any action within them is safe in any state."""
+
+    score_type: type[np.int64] | type[np.float64]
+
+    reset: Callable[[Any, Any, int], None]
+    """`reset(state, params, seed)` sets up an episode, whatever the record held before."""
+
+    observe_table: Callable[[Any, Any, int], None]
+    """`observe_table(state, seen, parts)` fills in what all seats see. It may skip what the bits of `parts` omit."""
+
+    observe_seat: Callable[[Any, int, Any, int], None]
+    """`observe_seat(state, seat, seen, parts)` replaces the previous seat's private part of `seen` by this one's."""
+
+    act: Callable[[Any, int, Any], bool]
+    """`act(state, seat, action)` installs an action, and tells whether the rules had to correct it."""
+
+    tick: Callable[[Any, EventLog | None], bool]
+    """`tick(state, log)` runs one tick, and tells whether the turn is over. The last tick also sets `state.done`."""
+
+    update_hash: Callable[[Any], None]
+    """`update_hash(state)` brings `state.hash` up to date, at tick 0 and after each tick."""
+
+    score: Callable[[Any, int], float]
+    """`score(state, seat)` is the seat's score if the episode ended now."""
+
+    measure: Callable[[Any, Any], None]
+    """`measure(state, measures)`."""
+
+    def accepts(self, integers: tuple[int, ...]) -> bool:
+        """Whether these flat integers are an action within the limits."""
+        dtype = self.action.dtype
+        limits = [self.action_limits[name] for name in dtype.names or () for _ in range(dtype[name].itemsize // 4)]
+        return len(integers) == len(limits) and all(
+            low <= value <= high for value, (low, high) in zip(integers, limits, strict=True)
+        )
+
+
+def within(value: object, low: int, high: int) -> int:
+    """Check a number from outside before a kernel uses it as an index."""
+    if not isinstance(value, int) or not low <= value <= high:
+        raise ValueError(f"{brief(value)} is not a whole number from {low} to {high}")
+    return value

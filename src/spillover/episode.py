@@ -1,0 +1,177 @@
+"""One episode, played a turn at a time."""
+
+import copy
+import operator
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from spillover import replay
+from spillover.decisions import decision_or_fallback
+from spillover.errors import InputError, brief, unknown
+from spillover.files import write_atomically
+from spillover.game import Game
+from spillover.match import AnyMatch, Decision, Json, Match, Player, Stop
+from spillover.registry import find_game
+from spillover.reply_values import text_in
+
+LONGEST_CAUSE = 200
+
+
+class Episode:
+    """One episode of a game. Its course depends on the config and the replies alone."""
+
+    def __init__(
+        self, game: str, *, variant: str | None = None, seed: int | None = None, config: Mapping[str, Any] | None = None
+    ) -> None:
+        self._rules = find_game(game)
+        settings = self._rules.config.resolve(config, variant=variant, seed=seed)
+        self._match: AnyMatch = Match.start(self._rules.engine, settings)
+        self._as_recorded: Json = {}
+
+    @property
+    def game(self) -> str:
+        return self._rules.name
+
+    @property
+    def seats(self) -> int:
+        """How many seats the game has."""
+        return self._rules.seats
+
+    @property
+    def config(self) -> Json:
+        """The resolved config, with the seed."""
+        resolved: Json = self._match.config.resolved()
+        return resolved
+
+    @property
+    def constants(self) -> Json:
+        """Every public number of the rules."""
+        return self._rules.briefing.constants(self._match.config)
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self._match.players
+
+    @property
+    def turn(self) -> int:
+        """How many turns have been played."""
+        return len(self._match.turns)
+
+    @property
+    def done(self) -> bool:
+        return self._match.done
+
+    @property
+    def scores(self) -> list[float]:
+        """By seat, as things stand."""
+        return self._match.scores
+
+    @property
+    def hashes(self) -> list[str]:
+        """The state's hash after each tick so far, as 16 hex digits."""
+        return [f"{value:016x}" for value in self._match.hashes]
+
+    @property
+    def decisions(self) -> list[tuple[Decision, ...]]:
+        """By turn, then by seat."""
+        return [turn.decisions for turn in self._match.turns]
+
+    @property
+    def stop_cause(self) -> str:
+        """What was given to `stop`."""
+        return self._match.stop.cause if self._match.stop else ""
+
+    def view(self, seat: int) -> Json:
+        """All that a seat may know now. The dict is the caller's own."""
+        return self._rules.view(self._match, _index("seat", seat, self.seats - 1))
+
+    def step(self, replies: Sequence[Mapping[str, Any] | str | None]) -> None:
+        """Play a turn. Each seat has a reply object, a model's text, or None. The fallback plays for an invalid one."""
+        self._check_running()
+        if isinstance(replies, str | bytes) or not isinstance(replies, Sequence) or len(replies) != self.seats:
+            raise InputError(f"A turn of {self.game} takes a list of {self.seats} replies, not {brief(replies)}.")
+        self._match = self._match.after(
+            [decision_or_fallback(self._rules, self._match, seat, reply) for seat, reply in enumerate(replies)]
+        )
+
+    def stop(self, cause: str = "", *, ending: str = "deadline") -> None:
+        """End the episode now, scored as things stand. The cause goes into the replay."""
+        self._check_running()
+        if ending not in self._rules.stop_endings:
+            raise unknown("ending", ending, self._rules.stop_endings)
+        self._match = replace(self._match, stop=Stop(ending, text_in(cause)[:LONGEST_CAUSE]))
+
+    def results(self) -> Json:
+        """The game's results document. Its `reason` is empty until the episode is done."""
+        return self._rules.results(self._match) | copy.deepcopy(self._as_recorded)
+
+    def events(self) -> list[Json]:
+        """All that has happened, hidden things included, in the game's own terms."""
+        return self._rules.events(self._match)
+
+    def clone(self) -> "Episode":
+        return episode_of(self._rules, self._match, self._as_recorded)
+
+    def at(self, turn: int) -> "Episode":
+        """A playable copy, as the episode stood after that many turns."""
+        turns = self._match.turns[: _index("turn", turn, self.turn)]
+        return episode_of(self._rules, replace(self._match, turns=turns, stop=None))
+
+    def save(self, path: str | os.PathLike[str] | None = None) -> Path:
+        """Write the replay and return its path. A file that is named is replaced; a generated name is a new one."""
+        data = replay.encode(self._rules, self._match, self._as_recorded)
+        target = replay.claim_name(self._rules, self._match.config) if path is None else Path(path)
+        write_atomically(target, data)
+        return target
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As a replay, because kernels cannot be pickled, and the layout of a state is no stable format.
+        return _from_bytes, (replay.encode(self._rules, self._match, self._as_recorded),)
+
+    def __copy__(self) -> "Episode":
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> "Episode":
+        return self.clone()
+
+    def __repr__(self) -> str:
+        progress = "done after" if self.done else "at"
+        return f"<Episode of {self.game}, seed {self._match.config.seed}, {progress} turn {self.turn}>"
+
+    def _check_running(self) -> None:
+        if self.done:
+            raise InputError(f"This episode is finished, after {self.turn} turns. `at(turn)` gives a playable copy.")
+
+
+def load(path: str | os.PathLike[str]) -> Episode:
+    """The episode in a replay file, ours or an original's. ReplayError says why a file does not verify."""
+    return _verified(replay.read(Path(path)))
+
+
+def episode_of(game: Game, match: AnyMatch, as_recorded: Json | None = None) -> Episode:
+    """The public face of a match."""
+    episode = Episode.__new__(Episode)
+    episode._rules, episode._match, episode._as_recorded = game, match, as_recorded or {}
+    return episode
+
+
+def match_of(episode: Episode) -> AnyMatch:
+    return episode._match
+
+
+def _from_bytes(data: bytes) -> Episode:
+    return _verified(replay.decode(data))
+
+
+def _verified(played: replay.Replay) -> Episode:
+    played.raise_for_mismatch()
+    return episode_of(played.game, played.match, played.recording.as_recorded)
+
+
+def _index(kind: str, value: int, highest: int) -> int:
+    if not hasattr(value, "__index__") or not 0 <= operator.index(value) <= highest:
+        raise InputError(f"The {kind} must be a whole number from 0 to {highest}, not {brief(value)}.")
+    return operator.index(value)

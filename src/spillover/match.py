@@ -1,0 +1,143 @@
+"""An episode so far, as an immutable value: who plays, what they decided, and the state after each turn."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from spillover.config import BaseConfig
+from spillover.engine import BaseState, Engine
+from spillover.kernels import EventLog
+
+Json = dict[str, Any]
+Source = Literal["bot", "player", "retry", "fallback"]
+PlayerKind = Literal["bot", "code", "model", "human", "remote"]
+
+ConfigT = TypeVar("ConfigT", bound=BaseConfig)
+StateT = TypeVar("StateT", bound=BaseState)
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    kind: PlayerKind = "code"
+    absent: bool = False
+    """It never connected, or dropped out for good."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What one seat did in one turn."""
+
+    action: tuple[int, ...]
+    """The game's action record, as flat integers."""
+
+    say: str = ""
+    notes: str = ""
+
+    corrected: bool = False
+    """Part of the reply was clamped, dropped or repaired."""
+
+    idle: bool = False
+    """The reply was valid, but ordered nothing."""
+
+    source: Source = "player"
+    """A built-in bot; a player at the first try or at the second; or the fallback bot in a player's stead."""
+
+    cause: str = ""
+    """Why the fallback played: a word such as `timeout`, `parse_error` or `disconnected`."""
+
+    latency_ms: int = 0
+
+
+@dataclass(frozen=True)
+class Stop:
+    """An ending from outside the rules, between two turns."""
+
+    ending: str = "deadline"
+    cause: str = ""
+
+
+@dataclass(frozen=True)
+class Turn(Generic[StateT]):
+    decisions: tuple[Decision, ...]
+    hashes: tuple[int, ...]
+    state: StateT
+    """As the turn left it. Nothing writes to it again, so copies of a match share it."""
+
+
+@dataclass(frozen=True)
+class Match(Generic[ConfigT, StateT]):
+    engine: Engine
+    config: ConfigT
+    players: tuple[Player, ...]
+    opening: StateT
+    turns: tuple[Turn[StateT], ...] = ()
+    stop: Stop | None = None
+
+    @classmethod
+    def start(cls, engine: Engine, config: ConfigT, players: Sequence[Player] | None = None) -> Self:
+        state: Any = engine.state()
+        engine.reset(state, config.params(), config.seed)
+        engine.update_hash(state)
+        return cls(engine, config, tuple(players or map(Player, config.players)), state)
+
+    @property
+    def state(self) -> StateT:
+        return self.turns[-1].state if self.turns else self.opening
+
+    @property
+    def states(self) -> list[StateT]:
+        """The opening state, and the one after each turn."""
+        return [self.opening, *(turn.state for turn in self.turns)]
+
+    @property
+    def done(self) -> bool:
+        return self.stop is not None or bool(self.state.done)
+
+    @property
+    def hashes(self) -> list[int]:
+        return [value for turn in self.turns for value in turn.hashes]
+
+    @property
+    def scores(self) -> list[float]:
+        return [self.engine.score(self.state, seat) for seat in range(self.engine.seats)]
+
+    def decisions_of(self, seat: int) -> list[Decision]:
+        return [turn.decisions[seat] for turn in self.turns]
+
+    def latest_notes(self, seat: int) -> str:
+        """The last notes that were not empty."""
+        return next((decision.notes for decision in reversed(self.decisions_of(seat)) if decision.notes), "")
+
+    def after(self, decisions: Sequence[Decision]) -> Self:
+        """The match one turn on. The actions must be within the engine's limits."""
+        state = self.state.copy()
+        installed = self._install(state, decisions)
+        hashes = tuple(state.hash for _ in self._run_turn(state, EventLog()))
+        return replace(self, turns=(*self.turns, Turn(installed, hashes, state)))
+
+    def ticks(self) -> Iterator[tuple[StateT, list[list[int]]]]:
+        """Play the match again, and yield the state and the event rows of each tick. The next tick reuses the state."""
+        state, log = self.opening.copy(), EventLog()
+        for turn in self.turns:
+            self._install(state, turn.decisions)
+            for events in self._run_turn(state, log):
+                yield state, events
+
+    def _install(self, state: StateT, decisions: Sequence[Decision]) -> tuple[Decision, ...]:
+        installed = []
+        for seat, decision in enumerate(decisions):
+            corrected = self.engine.act(state, seat, self.engine.action.from_integers(decision.action))
+            installed.append(replace(decision, corrected=True) if corrected else decision)
+        return tuple(installed)
+
+    def _run_turn(self, state: StateT, log: EventLog) -> Iterator[list[list[int]]]:
+        turn_is_over = False
+        while not turn_is_over:
+            turn_is_over = self.engine.tick(state, log)
+            self.engine.update_hash(state)
+            yield log.drain()
+        state.turn += 1
+
+
+AnyMatch = Match[Any, Any]

@@ -1,0 +1,70 @@
+"""From a match to the bytes of its replay."""
+
+import hashlib
+import re
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from spillover.config import BaseConfig
+from spillover.files import check_writable, claim_unused
+from spillover.game import Game
+from spillover.match import AnyMatch, Json
+from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result, Seated
+from spillover.replay.container import chat_record, hash_record, header, join_record
+
+
+def encode(game: Game, match: AnyMatch, as_recorded: Json) -> bytes:
+    config, layout = match.config, game.replay_format
+    for_the_original: defaultdict[int, list[bytes]] = defaultdict(list)
+    for tick, message in layout.original_records(match):
+        for_the_original[tick].append(chat_record(tick, message))
+
+    created_ms = int(time.time()) * 1000
+    records = [header(layout.magic, layout.game_name, game.rules_version(config), created_ms, config.resolved())]
+    records += [join_record(seat, name) for seat, name in enumerate(config.players)]
+    records.append(chat_record(0, _preamble(game, match, as_recorded).message()))
+    tick = 0
+    for number, turn in enumerate(match.turns, 1):
+        records += for_the_original[tick]
+        records += [chat_record(tick, Decided.of(number, *seated).message()) for seated in enumerate(turn.decisions)]
+        records += [hash_record(*numbered) for numbered in enumerate(turn.hashes, tick + 1)]
+        tick += len(turn.hashes)
+    records += for_the_original[tick]
+    if match.stop:
+        records.append(chat_record(tick, Halted(k="halt", **vars(match.stop)).message()))
+
+    body = b"".join(records)
+    result = chat_record(tick, Result(k="result", results=game.results(match) | as_recorded).message())
+    return body + checksum_record(tick, body, result) + result
+
+
+def checksum_record(tick: int, before: bytes, after: bytes) -> bytes:
+    """It covers every other byte of the file. It stands before the result, which an original expects to come last."""
+    return chat_record(tick, {"k": "checksum", "sha256": hashlib.sha256(before + after).hexdigest()})
+
+
+def _preamble(game: Game, match: AnyMatch, as_recorded: Json) -> Preamble:
+    return Preamble(
+        k="spillover",
+        format=FORMAT_VERSION,
+        game=game.name,
+        players=[Seated(**vars(player)) for player in match.players],
+        params=flat_params(match.config),
+        as_recorded=as_recorded,
+    )
+
+
+def flat_params(config: BaseConfig) -> list[int]:
+    integers: list[int] = np.frombuffer(config.params().raw.tobytes(), np.int64).tolist()
+    return integers
+
+
+def claim_name(game: Game, config: BaseConfig, folder: Path = Path()) -> Path:
+    """A new, empty file in `folder`, named after the episode."""
+    variant = re.sub(r"[^\w-]", "_", config.variant[:40])
+    path = folder / f"{game.name}-{variant}-{config.seed}.replay"
+    check_writable(folder / ".replay")
+    return claim_unused(path)
