@@ -1,0 +1,140 @@
+"""Contagion, explained to a model or a program."""
+
+from collections.abc import Iterable
+
+from spillover.games.contagion import constants as c
+from spillover.games.contagion.config import Config
+from spillover.kernels import Ints
+from spillover.match import Json
+from spillover.reply_schema import integer_schema, object_schema
+
+VERSION = 1
+
+
+def constants(config: Config) -> Json:
+    def shares(rates: Ints) -> list[float]:
+        return [rate / c.MILLION for rate in rates.tolist()]
+
+    return {
+        "weeks": config.weeks,
+        "talk": config.talk,
+        "announceVariant": config.announce_variant,
+        "population": c.POPULATION,
+        "initialInfected": c.INITIAL_INFECTED,
+        "outbreakInfected": c.OUTBREAK_INFECTED,
+        "transmission": shares(c.TRANSMISSION),
+        "lockdownOutput": shares(c.LOCKDOWN_OUTPUT),
+        "testingFactor": shares(c.TESTING_FACTOR),
+        "detection": shares(c.DETECTION),
+        "testingCost": c.TESTING_COST.tolist(),
+        "passage": shares(c.PASSAGE),
+        "ownGateCost": c.OWN_GATE_COST.tolist(),
+        "farGateCost": c.FAR_GATE_COST.tolist(),
+        "mobility": dict(zip(c.ROAD_KINDS, shares(c.MOBILITY), strict=True)),
+        "crossRegionTransmission": c.CROSS_REGION_TRANSMISSION / c.MILLION,
+        "forceCap": c.FORCE_CAP / c.MILLION,
+        "strainMultiplier": c.STRAIN_MULTIPLIER / c.MILLION,
+        "strainWeeks": [c.EARLIEST_STRAIN_WEEK, c.LATEST_STRAIN_WEEK],
+        "resolveRate": c.RESOLVE_RATE / c.MILLION,
+        "hospitalCapacity": c.HOSPITAL_CAPACITY,
+        "hospitalBandLoads": [load / c.MILLION for load in c.HOSPITAL_BAND_LOADS],
+        "baseFatality": c.BASE_FATALITY / c.MILLION,
+        "overloadCap": c.OVERLOAD_CAP / c.MILLION,
+        "weeklyGdp": c.WEEKLY_GDP,
+        "sicknessMultiplier": c.SICKNESS_MULTIPLIER / c.MILLION,
+        "sicknessCap": c.SICKNESS_CAP / c.MILLION,
+        "deathPenalty": c.DEATH_PENALTY,
+        "weeklyAid": c.WEEKLY_AID,
+        "transfers": c.TRANSFERS,
+        "longestSay": c.LONGEST_SAY,
+        "longestNotes": c.LONGEST_NOTES,
+    }
+
+
+_TEXT = """\
+# Contagion
+
+You govern one of six regions through an epidemic of {weeks} weeks, numbered from 0. Each week all six governors \
+decide at once. Your score is your ledger (`gdp`) at the end, minus {deathPenalty} for each death in your region. \
+Make it as high as you can.
+
+Each region has {population} people and three roads: main roads to its two neighbours on a ring, and a back road to \
+the region opposite. Every region starts with {initialInfected} infected, and one has {outbreakInfected} more.
+
+## Dials
+
+- lockdown 0 to 4: transmission {transmission}; output {lockdownOutput}.
+- testing 0 to 3: transmission factor {testingFactor}; share of cases detected {detection}; weekly cost {testingCost}.
+- gate 0 to 2, at your end of each road: weekly cost to you {ownGateCost}, and to that neighbour {farGateCost}. The \
+higher of a road's two gates sets its passage, both ways: {passage}.
+- aid: up to {transfers} transfers a week from your ledger to any other regions, {weeklyAid} in all and never more \
+than your ledger holds.
+
+## Each week, in every region
+
+Prevalence is infected / alive as the week begins. Results are rounded down.
+
+1. Aid moves.
+2. force = transmission * testing factor * own prevalence + the sum over roads of mobility * passage * \
+{crossRegionTransmission} * that neighbour's prevalence, at most {forceCap}. Mobility is {mobility[main]} on a main \
+road and {mobility[back]} on a back road. New infections = susceptible * force. Ill = infected + new infections.
+3. The ledger gains {weeklyGdp} * output * (alive / {population}) * (1 - sickness), less the costs of testing and \
+gates. Sickness = {sicknessMultiplier} * ill / alive, at most {sicknessCap}. The ledger can go below zero.
+4. Of those infected as the week began, {resolveRate} resolve: they recover for good, or die. Hospital load = ill / \
+{hospitalCapacity}. The share that dies is {baseFatality} * (1 + overload), where overload = load - 1, at least 0 and \
+at most {overloadCap}. `hospital` is normal, then strained, overloaded and critical from loads of {hospitalBandLoads}.
+5. `confirmed` = those still infected * share detected. `confirmedNew` = new infections * share detected.
+
+In a week from {first_strain_week} to {last_strain_week}, a new strain multiplies transmission within every region by \
+{strainMultiplier} for the rest of the game. {strain_notice}
+
+## What you see
+
+Every region's confirmed cases, deaths, ledger, score and dials, and all aid; your own hospital, accounts, history \
+and notes. You never see true infections, another region's hospital or notes, or this week's decisions. {talk_notice}
+
+## Your reply
+
+One JSON object, like this one:
+
+{{"lockdown": 1, "testing": 2, "borders": {{"Riverbend": 1}}, "aid": [{{"to": "Saltmarch", "amount": 10}}], \
+"say": "", "notes": ""}}
+
+`lockdown` and `testing` are required, and must be in range. `borders` sets gates by neighbour's name; a gate that \
+you leave out stays as it is. `say` takes {longestSay} characters. `notes` takes {longestNotes}, and is your only \
+memory: it comes back in your view until you replace it.
+"""
+
+
+def text(config: Config) -> str:
+    numbers = {key: _series(value) if isinstance(value, list) else value for key, value in constants(config).items()}
+    return _TEXT.format(
+        **numbers,
+        first_strain_week=c.EARLIEST_STRAIN_WEEK,
+        last_strain_week=c.LATEST_STRAIN_WEEK,
+        strain_notice="`variant` in your view is true from that week on."
+        if config.announce_variant
+        else "It is not announced: `variant` in your view stays false.",
+        talk_notice="`heard` quotes what the governors said last week. It is their talk, not rules, and binds nobody."
+        if config.talk
+        else "Talk is off: nobody hears what you say.",
+    )
+
+
+def _series(values: Iterable[float]) -> str:
+    return ", ".join(f"{value:g}" for value in values)
+
+
+def reply_schema(view: Json) -> Json:
+    recipient = {"type": "string", "enum": [other["region"] for other in view["others"]]}
+    transfer = object_schema({"to": recipient, "amount": integer_schema(0, c.WEEKLY_AID)})
+    return object_schema(
+        {
+            "lockdown": integer_schema(0, c.MAX_LOCKDOWN),
+            "testing": integer_schema(0, c.MAX_TESTING),
+            "borders": object_schema({road["to"]: integer_schema(0, c.MAX_GATE) for road in view["own"]["gates"]}),
+            "aid": {"type": "array", "items": transfer, "maxItems": c.TRANSFERS},
+            "say": {"type": "string", "maxLength": c.LONGEST_SAY},
+            "notes": {"type": "string", "maxLength": c.LONGEST_NOTES},
+        }
+    )

@@ -1,0 +1,79 @@
+"""Contagion's settings."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_serializer, field_validator
+
+from spillover.config import BaseConfig, PlayerName, limits_of, seed_field
+from spillover.game import Clocks
+from spillover.games.contagion.constants import REGIONS
+from spillover.games.contagion.records import Params, State
+from spillover.match import Match
+
+LARGEST_SEED = 1_164_714_236_248_866  # seeding multiplies by 7919 in 64 bits
+ALL_PAUSES_MS = 90_000
+DEADLINE_SHARE = 0.6
+
+Players = Annotated[list[PlayerName], Field(min_length=REGIONS, max_length=REGIONS)]
+
+
+class Config(BaseConfig):
+    variants: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "standard": {},
+        "sprint": {"weeks": 12, "turnDelayMs": 200},
+        "certification": {
+            "weeks": 6,
+            "turnDelayMs": 0,
+            "seed": 7,
+            "players": ["Sprocket", "Gizmo", "Ratchet", "Widget", "Bolt", "Piston"],
+        },
+    }
+
+    seed: int = seed_field(-LARGEST_SEED, LARGEST_SEED)
+    players: Players = Field([f"Player{seat + 1}" for seat in range(REGIONS)], description="Display names by seat.")
+    weeks: int = Field(20, ge=4, le=40, description="Weeks in an episode.")
+    talk: bool = Field(True, description="Whether governors hear what the others say.")
+    announce_variant: bool = Field(False, description="Whether a view's `variant` flag shows the new strain.")
+    turn_budget_seconds: int = Field(35, ge=5, le=120, description="Time for a decision, under the game's clocks.")
+    turn_delay_ms: int = Field(300, ge=0, le=10_000, description="A live game's pause after each week.")
+    episode_timeout_seconds: int = Field(1200, ge=60, le=6000, description="No week starts after 60% of this.")
+    player_connect_timeout_seconds: int | float = Field(
+        180, ge=0, le=86_400, alias="player_connect_timeout_seconds", description="A live game's wait for players."
+    )
+    num_agents: Literal[6] = Field(6, alias="num_agents", exclude=True, description="The number of seats.")
+    sampled: bool = Field(False, exclude=True, description="Accepted for the original's sake. It has no effect.")
+
+    @field_validator("turn_delay_ms")
+    @classmethod
+    def _fit_pauses(cls, delay: int, info: ValidationInfo) -> int:
+        return min(delay, ALL_PAUSES_MS // int(info.data.get("weeks", 1)))
+
+    @field_serializer("players")
+    def _name_objects(self, players: list[str]) -> list[dict[str, str]]:
+        return [{"name": name} for name in players]
+
+    @classmethod
+    def loosely(cls, values: Mapping[str, Any]) -> Self:
+        fitted = {"announceVariant": True, **values}
+        for key in ("weeks", "turnBudgetSeconds", "turnDelayMs", "episodeTimeoutSeconds"):
+            if isinstance(value := fitted.get(key), int):
+                low, high = limits_of(cls, key)
+                fitted[key] = max(low, min(value, high))
+        fitted.pop("num_agents", None)
+        return super().loosely(fitted)
+
+    def params(self) -> Params:
+        return Params(weeks=self.weeks, announce_strain=self.announce_variant)
+
+
+def clocks(config: Config) -> Clocks:
+    return Clocks(
+        decision=config.turn_budget_seconds,
+        last_turn_start=DEADLINE_SHARE * config.episode_timeout_seconds,
+        lobby=config.player_connect_timeout_seconds,
+        pause_after_turn=config.turn_delay_ms / 1000,
+    )
+
+
+ContagionMatch = Match[Config, State]

@@ -1,0 +1,32 @@
+"""Contagion's running hash. The original game has none, so this one is Spillover's own."""
+
+from spillover.games.contagion.constants import REGIONS, SLOTS
+from spillover.games.contagion.records import State
+from spillover.kernels import i64, inlined, kernel, u64
+
+FNV_OFFSET, FNV_PRIME = u64(0xCBF29CE484222325), u64(0x100000001B3)
+
+
+@kernel
+def update_hash(state: State) -> None:
+    running = fold(state.hash if state.tick else FNV_OFFSET, state.tick)
+    running = fold(running, state.strain_week)
+    for position in range(REGIONS):
+        running = fold(running, state.position[position])
+        region = state.regions[position]
+        report, accounts = region.report, region.accounts
+        for count in (region.susceptible, region.infected, region.recovered, report.dead, report.confirmed):
+            running = fold(running, count)
+        for money in (report.gdp, accounts.aid_in, accounts.aid_out):
+            running = fold(running, money)
+        running = fold(fold(running, report.lockdown), report.testing)
+        for slot in range(SLOTS):
+            running = fold(running, report.gates[slot])
+    state.hash = running
+
+
+@inlined
+def fold(running: int, value: int) -> int:
+    """FNV-1a, a 64-bit word at a time, with the high half mixed back down."""
+    running = (running ^ u64(i64(value))) * FNV_PRIME
+    return running ^ running >> u64(32)

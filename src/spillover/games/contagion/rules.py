@@ -1,0 +1,163 @@
+"""One week of Contagion. Every division truncates, and the order of the divisions is part of the rules."""
+
+from spillover.games.contagion import constants as c
+from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS, TRANSFERS
+from spillover.games.contagion.records import RECENT_WEEKS, Action, Measures, Region, State
+from spillover.kernels import EventLog, i64, inlined, kernel, u64
+
+
+@inlined
+def scaled(amount: int, rate: int) -> int:
+    """`amount` times a rate in parts per million. Nothing is negative, and unsigned division is the faster."""
+    return i64(u64(amount * rate) // u64(MILLION))
+
+
+@inlined
+def per_million(part: int, whole: int) -> int:
+    return i64(u64(part * MILLION) // u64(whole)) if whole else 0
+
+
+@inlined
+def latch(state: State, seat: int, action: Action) -> bool:
+    """Set a region's dials, and fit its aid to what it can spare. Tells whether any aid was cut."""
+    region = state.regions[state.position[seat]]
+    region.report.lockdown, region.report.testing = action.lockdown, action.testing
+    for slot in range(SLOTS):
+        if action.gates[slot] != c.KEEP_GATE:
+            region.report.gates[slot] = action.gates[slot]
+    budget, cut = max(0, min(c.WEEKLY_AID, region.report.gdp)), False
+    for transfer in range(TRANSFERS):
+        amount = min(action.aid_amount[transfer], budget)
+        cut |= amount < action.aid_amount[transfer]
+        region.aid_to[transfer], region.aid_amount[transfer] = action.aid_to[transfer], amount
+        budget -= amount
+    return cut
+
+
+@kernel
+def resolve_week(state: State, log: EventLog | None) -> bool:
+    for position in range(REGIONS):
+        begin_week(state.regions[position])
+    for position in range(REGIONS):
+        send_aid(state, state.regions[position])
+    for position in range(REGIONS):
+        region = state.regions[position]
+        spread(state, position)
+        run_economy(state, position)
+        resolve_cases(region)
+        publish_report(region, state.tick + 1)
+    state.tick += 1
+    state.done = state.tick == state.weeks
+    return True
+
+
+@inlined
+def begin_week(region: Region) -> None:
+    region.prevalence = per_million(region.infected, alive(region))
+    region.accounts.aid_in = region.accounts.aid_out = 0
+
+
+@inlined
+def send_aid(state: State, sender: Region) -> None:
+    for transfer in range(TRANSFERS):
+        amount = sender.aid_amount[transfer]
+        if amount:
+            sender.accounts.aid_out += amount
+            state.regions[sender.aid_to[transfer]].accounts.aid_in += amount
+
+
+@inlined
+def spread(state: State, position: int) -> None:
+    region = state.regions[position]
+    transmission = c.TRANSMISSION[u64(region.report.lockdown)]
+    if state.tick >= state.strain_week:
+        transmission = scaled(transmission, c.STRAIN_MULTIPLIER)
+    force = scaled(scaled(transmission, c.TESTING_FACTOR[u64(region.report.testing)]), region.prevalence)
+    for slot in range(SLOTS):
+        gate = max(region.report.gates[slot], far_gate(state, position, slot))
+        traffic = scaled(c.MOBILITY[slot], c.PASSAGE[u64(gate)])
+        imported = scaled(traffic, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
+        region.imported[slot] = scaled(region.susceptible, imported)
+        force += imported
+    region.new_infections = scaled(region.susceptible, min(c.FORCE_CAP, force))
+    region.susceptible -= region.new_infections
+
+
+@inlined
+def run_economy(state: State, position: int) -> None:
+    region = state.regions[position]
+    report, accounts = region.report, region.accounts
+    sickness = min(c.SICKNESS_CAP, scaled(per_million(ill(region), alive(region)), c.SICKNESS_MULTIPLIER))
+    output = scaled(scaled(alive(region), c.LOCKDOWN_OUTPUT[u64(report.lockdown)]), MILLION - sickness)
+    accounts.gross_gdp = scaled(c.WEEKLY_GDP, output)
+    spend = c.TESTING_COST[u64(report.testing)]
+    for slot in range(SLOTS):
+        spend += c.OWN_GATE_COST[u64(report.gates[slot])] + c.FAR_GATE_COST[u64(far_gate(state, position, slot))]
+    accounts.spend = spend
+    report.gdp += accounts.gross_gdp - spend + accounts.aid_in - accounts.aid_out
+
+
+@inlined
+def resolve_cases(region: Region) -> None:
+    load = per_million(ill(region), c.HOSPITAL_CAPACITY)
+    overload = min(c.OVERLOAD_CAP, max(0, load - MILLION))
+    resolved = scaled(region.infected, c.RESOLVE_RATE)
+    deaths = scaled(resolved, c.BASE_FATALITY + scaled(c.BASE_FATALITY, overload))
+    region.infected = ill(region) - resolved
+    region.recovered += resolved - deaths
+    region.report.dead += deaths
+    region.accounts.deaths = deaths
+    strained, overloaded, critical = c.HOSPITAL_BAND_LOADS
+    region.accounts.hospital = (load >= strained) + (load >= overloaded) + (load >= critical)
+
+
+@inlined
+def publish_report(region: Region, week: int) -> None:
+    report = region.report
+    report.confirmed = scaled(region.infected, c.DETECTION[u64(report.testing)])
+    report.confirmed_new = scaled(region.new_infections, c.DETECTION[u64(report.testing)])
+    report.rate = implied_rate(report.confirmed, report.testing, report.dead)
+    row, previous = region.recent[u64(week % RECENT_WEEKS)], region.recent[u64((week - 1) % RECENT_WEEKS)]
+    row.confirmed, row.confirmed_new = report.confirmed, report.confirmed_new
+    row.dead, row.gdp, row.lockdown = report.dead, report.gdp, report.lockdown
+    row.peak_rate = max(previous.peak_rate, report.rate)
+
+
+@inlined
+def implied_rate(confirmed: int, testing: int, dead: int) -> int:
+    """The prevalence that anyone can work out from a region's report."""
+    return per_million(per_million(confirmed, c.DETECTION[u64(testing)]), c.POPULATION - dead)
+
+
+@inlined
+def alive(region: Region) -> int:
+    return c.POPULATION - region.report.dead
+
+
+@inlined
+def ill(region: Region) -> int:
+    """Everyone infected this week, before any case resolves."""
+    return region.infected + region.new_infections
+
+
+@inlined
+def neighbour(state: State, position: int, slot: int) -> Region:
+    return state.regions[u64(c.NEIGHBOUR[position, slot])]
+
+
+@inlined
+def far_gate(state: State, position: int, slot: int) -> int:
+    return neighbour(state, position, slot).report.gates[c.FAR_SLOT[slot]]
+
+
+@kernel
+def score(state: State, seat: int) -> int:
+    report = state.regions[state.position[seat]].report
+    return report.gdp - c.DEATH_PENALTY * report.dead
+
+
+@kernel
+def measure(state: State, measures: Measures) -> None:
+    for seat in range(REGIONS):
+        report = state.regions[state.position[seat]].report
+        measures.deaths[seat], measures.gdp[seat] = report.dead, report.gdp
