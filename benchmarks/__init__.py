@@ -1,0 +1,1 @@
+"""Speed and memory, measured. `python -m benchmarks [NAME]...` runs the modules here that have a `main`."""

@@ -1,0 +1,35 @@
+"""The `spillover` command. Commands import what they need when they run, so that `--help` loads no Numba."""
+
+import pkgutil
+from importlib import import_module
+
+import typer
+
+from spillover.cli import commands
+from spillover.errors import InputError, SpilloverError
+
+EXIT_FAILED, EXIT_BAD_INPUT = 1, 2
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Three games in which one player's choices land on the others.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,  # they would print local variables, keys among them
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()()
+    except (SpilloverError, OSError) as error:
+        from spillover.cli.output import warn
+
+        warn(f"Error: {error}")
+        raise SystemExit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED) from None
