@@ -7,40 +7,45 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spillover.batch import simulate
-    from spillover.bots import bot
-    from spillover.episode import Episode, load
-    from spillover.errors import InputError, InvalidReplyError, ReplayError, SeatError, SpilloverError
-    from spillover.reply_text import read_reply
+    from spillover.batch import simulate as simulate
+    from spillover.bots import bot as bot
+    from spillover.episode import Episode as Episode
+    from spillover.episode import load as load
+    from spillover.errors import CostLimitError as CostLimitError
+    from spillover.errors import InputError as InputError
+    from spillover.errors import InvalidReplyError as InvalidReplyError
+    from spillover.errors import ReplayError as ReplayError
+    from spillover.errors import SeatError as SeatError
+    from spillover.errors import SpilloverError as SpilloverError
+    from spillover.playing import play as play
+    from spillover.prompts import briefing as briefing
+    from spillover.prompts import messages as messages
+    from spillover.reply_text import read_reply as read_reply
+    from spillover.rl import parallel_env as parallel_env
+    from spillover.rl import vector_env as vector_env
+    from spillover.seats.model.options import Model as Model
 
-__all__ = [
-    "Episode",
-    "InputError",
-    "InvalidReplyError",
-    "ReplayError",
-    "SeatError",
-    "SpilloverError",
-    "bot",
-    "load",
-    "read_reply",
-    "simulate",
-]
-
-_MODULES = {
+_NAMES_BY_MODULE = {
     "batch": ["simulate"],
     "bots": ["bot"],
     "episode": ["Episode", "load"],
-    "errors": ["InputError", "InvalidReplyError", "ReplayError", "SeatError", "SpilloverError"],
+    "errors": ["CostLimitError", "InputError", "InvalidReplyError", "ReplayError", "SeatError", "SpilloverError"],
+    "playing": ["play"],
+    "prompts": ["briefing", "messages"],
     "reply_text": ["read_reply"],
+    "rl": ["parallel_env", "vector_env"],
+    "seats.model.options": ["Model"],
 }
+_MODULE_BY_NAME = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+
+__all__ = sorted(_MODULE_BY_NAME)
 
 
 def __getattr__(name: str) -> object:
-    for module, names in _MODULES.items():
-        if name in names:
-            globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
-            return globals()[name]
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in _MODULE_BY_NAME:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"{__name__}.{_MODULE_BY_NAME[name]}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

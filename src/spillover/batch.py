@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from itertools import islice
-from typing import Any, Literal, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,17 +25,8 @@ MOST_EPISODES = 100_000_000
 MOST_THREADS = 1024
 SLICE_SECONDS = 0.02  # long enough to hide the cost of a call, short enough for progress and Ctrl-C
 
-Scores = NDArray[Any]
-Measures = NDArray[np.void]
 
-
-@overload
 def simulate(
-    game: str, seats: Sequence[str] | None = None, *, measures: Literal[True], **options: Any
-) -> tuple[Scores, Measures]: ...
-@overload
-def simulate(game: str, seats: Sequence[str] | None = None, **options: Any) -> Scores: ...
-def simulate(  # type: ignore[misc]
     game: str,
     seats: Sequence[str] | None = None,
     *,
@@ -46,10 +37,10 @@ def simulate(  # type: ignore[misc]
     threads: int | None = None,
     measures: bool = False,
     progress: Callable[[int], object] | None = None,
-) -> Scores | tuple[Scores, Measures]:
-    """Play one episode of bots for each seed, and return the scores, episodes by seats.
+) -> Any:
+    """Play one episode of bots for each seed, and return the scores as an array, episodes by seats.
 
-    With `measures`, also return the game's own measures, as a structured array with a row for each episode.
+    With `measures`, return a pair: the scores, and the game's own measures as a structured array by episode.
     `progress` is called with the number of episodes just finished. `threads` defaults to one for each core.
     """
     rules = find_game(game)

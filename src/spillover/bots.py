@@ -4,10 +4,11 @@ import operator
 from dataclasses import dataclass
 
 from spillover.config import SEED_RANGE
+from spillover.engine import ALL_PARTS, BaseSeen
 from spillover.errors import InputError, brief, unknown
 from spillover.game import Bot, Game
 from spillover.kernels.dice import dice_for
-from spillover.match import Json
+from spillover.match import AnyMatch, Json
 from spillover.registry import find_game
 
 
@@ -23,9 +24,7 @@ class BotPlayer:
             seen = game.read_view(view)
         except (LookupError, TypeError, ValueError, OverflowError) as error:
             raise InputError(f"That is not a view of {game.name} ({type(error).__name__}: {error}).") from error
-        action = game.engine.action()
-        game.bots[self.name].choose(seen, action, dice_for(self.seed, seen.place, seen.turn))
-        return game.write_reply(seen, action)
+        return _reply(game, self.name, seen, self.seed)
 
 
 def bot(game: str, name: str, *, seed: int = 0) -> BotPlayer:
@@ -40,3 +39,17 @@ def find_bot(game: Game, name: object) -> Bot:
     if not isinstance(name, str) or name not in game.bots:
         raise unknown(f"{game.name} bot", name, game.bots)
     return game.bots[name]
+
+
+def bot_reply(game: Game, name: str, match: AnyMatch, seat: int) -> Json:
+    """What the bot would reply to the seat's view, without the cost of building one."""
+    seen = game.engine.seen()
+    game.engine.observe_table(match.state, seen, ALL_PARTS)
+    game.engine.observe_seat(match.state, seat, seen, ALL_PARTS)
+    return _reply(game, name, seen, match.config.seed)
+
+
+def _reply(game: Game, name: str, seen: BaseSeen, seed: int) -> Json:
+    action = game.engine.action()
+    game.bots[name].choose(seen, action, dice_for(seed, seen.place, seen.turn))
+    return game.write_reply(seen, action)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from spillover.bots import bot
+from spillover.bots import bot_reply
 from spillover.errors import InvalidReplyError, brief
 from spillover.game import Game
 from spillover.match import AnyMatch, Decision
@@ -24,7 +24,7 @@ def fallback_decision(game: Game, match: AnyMatch, seat: int, cause: str) -> Dec
     if game.fallback:
         decision = game.fallback(match, seat)
     else:
-        decision = game.read_reply(match, seat, bot(game.name, game.fallback_bot)(game.view(match, seat)))
+        decision = game.read_reply(match, seat, bot_reply(game, game.fallback_bot, match, seat))
     return replace(decision, source="fallback", cause=cause)
 
 

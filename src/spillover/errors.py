@@ -25,6 +25,10 @@ class SeatError(SpilloverError):
     """A seat that cannot play at all, so that no score would be its own."""
 
 
+class CostLimitError(SpilloverError):
+    """The run stopped because it reached its limit of cost."""
+
+
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 60
 _BRIEF.maxlevel = 2

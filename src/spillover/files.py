@@ -31,6 +31,22 @@ def write_atomically(path: Path, data: bytes) -> None:
         file.write(data)
 
 
+def read_text(path: Path, limit: int) -> str:
+    """A UTF-8 file as people save it: with or without a byte order mark, and with any line endings."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.")
+    if len(text) > limit:
+        raise InputError(f"{path} is longer than the limit of {limit:,} characters.")
+    return text
+
+
 def check_writable(path: Path) -> None:
     """Make the folder of `path`, and refuse a path that a file cannot be written to."""
     try:

@@ -11,6 +11,7 @@ LONGEST_REPLY = 1_000_000
 DEEPEST_REPLY = 32
 
 _REASONING = "think|thinking|reasoning"
+_REASONING_START = re.compile(rf"<(?:{_REASONING})>", re.IGNORECASE)
 _REASONING_END = re.compile(rf"</(?:{_REASONING})>", re.IGNORECASE)
 _QUOTED_KEY = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+')"""
 _LANDMARK = re.compile(
@@ -51,6 +52,13 @@ def read_reply(text: str) -> dict[str, Any]:
     if isinstance(found, str):
         raise InvalidReplyError(found)
     return found
+
+
+def reasoning_in(text: str) -> str:
+    """What a model wrote inside reasoning tags, whether or not it opened and closed them."""
+    ends = [tag.start() for tag in _REASONING_END.finditer(text)]
+    reasoning = text[: ends[-1]] if ends else text if _REASONING_START.search(text) else ""
+    return _REASONING_START.sub("", _REASONING_END.sub("", reasoning)).strip()
 
 
 def _read_object(text: str, start: int) -> tuple[int, dict[str, Any] | str]:

@@ -3,9 +3,12 @@
 import io
 import json
 import logging
+import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import TextIO
 
 from rich import box
 from rich.console import Console
@@ -32,8 +35,19 @@ def warn(text: str) -> None:
     say(text, style="yellow", console=err)
 
 
-def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+def print_json(document: object, file: TextIO | None = None) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False), file=file, flush=True)
+
+
+def reserve_standard_output() -> Callable[[object], None]:
+    """From now on, send all that anyone prints to standard error. Returns a `print_json` for the real output.
+
+    It works on the descriptor, so it holds for a player's child processes and C libraries too.
+    """
+    sys.stdout.flush()
+    real_output = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return partial(print_json, file=real_output)
 
 
 def print_table(
@@ -52,6 +66,16 @@ def print_table(
 
 def score_text(score: float) -> str:
     return f"{score:,.0f}" if abs(score) >= 1000 or isinstance(score, int) else f"{score:.2f}"
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error, if that is a terminal. Yields the function that moves it on."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
+        yield partial(bar.advance, bar.add_task(label, total=total))
 
 
 @contextmanager

@@ -1,0 +1,108 @@
+"""One whole episode, with anyone in its seats."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from spillover.budget import Budget
+from spillover.config import BaseConfig
+from spillover.episode import Episode, episode_of
+from spillover.errors import CostLimitError, InputError, brief
+from spillover.files import check_writable
+from spillover.game import Game
+from spillover.loops import run_to_end
+from spillover.referee import Referee, Watcher
+from spillover.registry import find_game
+from spillover.seating import fill_table
+from spillover.seats.choosing import DEFAULT_WAIT, SeatChoice, make_seat
+from spillover.seats.model.connections import Connections
+from spillover.transcript import transcript_path
+
+
+def play(
+    game: str,
+    seats: Sequence[SeatChoice] | None = None,
+    *,
+    fill: SeatChoice | None = None,
+    variant: str | None = None,
+    seed: int | None = None,
+    config: Mapping[str, Any] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    timed: bool = False,
+    wait: float = DEFAULT_WAIT,
+    max_cost: float | None = None,
+) -> Episode:
+    """Play one episode and return it, finished.
+
+    `seats` are filled in order, and the rest by `fill` or the game's fallback bot. With `out`, the replay is written
+    there and the transcript beside it, even if the run is cut short. A seat that cannot play raises SeatError.
+    """
+    rules = find_game(game)
+    settings = rules.config.resolve(config, variant=variant, seed=seed)
+    sitting = Sitting(rules, settings, fill_table(rules, seats, fill), timed=timed, wait=wait, max_cost=max_cost)
+    if out is not None:
+        check_writable(Path(out))
+    try:
+        return sitting.play()
+    finally:
+        if out is not None and sitting.has_record:
+            sitting.save(Path(out))
+
+
+@dataclass
+class Sitting:
+    """A table with its seats chosen. It keeps what was played, however the run ends."""
+
+    game: Game
+    config: BaseConfig
+    choices: Sequence[SeatChoice]
+    timed: bool = False
+    wait: float = DEFAULT_WAIT
+    max_cost: float | None = None
+    watcher: Watcher | None = None
+    referee: Referee = field(init=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.wait, int | float) or not 0 < self.wait < math.inf:
+            raise InputError(f"The wait must be a number of seconds above 0, not {brief(self.wait)}.")
+        self._budget = None if self.max_cost is None else Budget(self.max_cost, self.choices)
+
+    @property
+    def has_record(self) -> bool:
+        return hasattr(self, "referee") and (bool(self.referee.match.turns) or self.referee.match.done)
+
+    def play(self) -> Episode:
+        try:
+            run_to_end(self._play())
+        except (KeyboardInterrupt, CostLimitError) as reason:
+            if hasattr(self, "referee"):
+                self.referee.stop("cost limit" if isinstance(reason, CostLimitError) else "interrupted")
+            raise
+        return episode_of(self.game, self.referee.match)
+
+    def save(self, path: Path | None) -> list[Path]:
+        return save_record(self.referee, path)
+
+    async def _play(self) -> None:
+        async with Connections() as connections:
+            seats = [
+                make_seat(choice, self.game, self.config, seat, connections, self.wait)
+                for seat, choice in enumerate(self.choices)
+            ]
+            clocks = self.game.clocks(self.config) if self.timed else None
+            self.referee = Referee(
+                self.game, self.config, seats, clocks=clocks, wait=self.wait, budget=self._budget, watcher=self.watcher
+            )
+            await self.referee.run()
+
+
+def save_record(referee: Referee, path: Path | None) -> list[Path]:
+    """Write the replay and, unless only bots played, the transcript beside it. Returns their paths."""
+    paths = [episode_of(referee.game, referee.match).save(path)]
+    if any(seat.kind != "bot" for seat in referee.seats):
+        paths.append(transcript_path(paths[0]))
+        referee.transcript.save(paths[1])
+    return paths

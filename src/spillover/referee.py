@@ -1,0 +1,136 @@
+"""The turn loop: ask every seat at once, keep the clocks, and put the fallback in for a seat with no decision."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from spillover.asking import Answer, ask
+from spillover.budget import Budget
+from spillover.config import BaseConfig
+from spillover.decisions import decision_from, fallback_decision
+from spillover.game import Clocks, Game
+from spillover.match import AnyMatch, Decision, Match, Player, Stop
+from spillover.seats.base import Request, Seat
+from spillover.seats.choosing import DEFAULT_WAIT, cannot_play
+from spillover.terminal import one_line
+from spillover.transcript import Transcript
+
+log = logging.getLogger("spillover")
+
+
+class Watcher:
+    """Follows a game as it is played. An exception from any of these ends the run."""
+
+    def turn_opened(self, match: AnyMatch) -> None:
+        pass
+
+    def decided(self, seat: int, decision: Decision) -> None:
+        pass
+
+    def turn_played(self, match: AnyMatch) -> None:
+        pass
+
+    def notice(self, text: str) -> None:
+        """Something went wrong at a seat. The text may quote a player."""
+        log.warning("%s", one_line(text))
+
+
+class Referee:
+    """Plays one episode. `match` is always the episode so far, whatever ends the run.
+
+    With `clocks`, a seat that is late gets the fallback. Without, only code does, after `wait` seconds. A seat that
+    cannot play at all raises SeatError, unless the game is `live`: there, nothing that one seat does may end it.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        config: BaseConfig,
+        seats: Sequence[Seat],
+        *,
+        clocks: Clocks | None = None,
+        wait: float = DEFAULT_WAIT,
+        live: bool = False,
+        budget: Budget | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
+        self.game, self.seats = game, seats
+        names = config.players if "players" in config.model_fields_set else [seat.name for seat in seats]
+        players = [Player(name, seat.kind) for name, seat in zip(names, seats, strict=True)]
+        self.match: AnyMatch = Match.start(game.engine, config, players)
+        self.transcript = Transcript(game, config, players, [seat.system_prompt for seat in seats])
+        self._clocks, self._wait, self._live, self._watcher = clocks, wait, live, watcher or Watcher()
+        self._budget = budget
+        if clocks:
+            self._compile_kernels()
+
+    async def run(self, started: float | None = None) -> None:
+        """Play to the end. The episode's clock runs from `started`, by `time.monotonic`, or else from now."""
+        started = time.monotonic() if started is None else started
+        clocks = self._clocks or Clocks(decision=math.inf, last_turn_start=math.inf, lobby=0)
+        while not self.match.done:
+            opened = time.monotonic()
+            if opened - started >= clocks.last_turn_start:
+                self.match = replace(self.match, stop=Stop())
+                return
+            if self._budget:
+                self._budget.check_before_turn(self.transcript)
+            await self.play_turn()
+            pause = max(clocks.pause_after_turn, clocks.shortest_turn - (time.monotonic() - opened))
+            await asyncio.sleep(pause if self._live and not self.match.done else 0)
+
+    async def play_turn(self) -> None:
+        self._watcher.turn_opened(self.match)
+        turn, answers = len(self.match.turns) + 1, [Answer() for _ in self.seats]
+        tasks = [asyncio.create_task(self._decide(seat, turn, answer)) for seat, answer in enumerate(answers)]
+        played: Sequence[Decision | None] = [None] * len(answers)
+        try:
+            self.match = self.match.after(await asyncio.gather(*tasks))
+            played = self.match.turns[-1].decisions
+        except BaseException:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            raise
+        finally:
+            for seat, (answer, decision) in enumerate(zip(answers, played, strict=True)):
+                self.transcript.add(turn, seat, decision, answer.attempts)
+        self._watcher.turn_played(self.match)
+
+    def stop(self, cause: str) -> None:
+        if not self.match.done:
+            self.match = replace(self.match, stop=Stop(cause=cause))
+
+    async def _decide(self, number: int, turn: int, answer: Answer) -> Decision:
+        seat, match = self.seats[number], self.match
+        request = Request(
+            turn=turn,
+            view=partial(self.game.view, match, number),
+            read=partial(decision_from, self.game, match, number),
+            notify=lambda text: self._watcher.notice(f"Turn {turn}, seat {number} ({seat.name}): {text}"),
+            match=match,
+        )
+        await ask(seat, request, self._seconds_for(seat), answer)
+        if answer.outage and not self._live:
+            raise cannot_play(number, seat.name, answer.outage)
+        decision = answer.decision
+        if decision is None:
+            problem = str(answer.attempts[-1].problem).rstrip(".")
+            request.notify(f"{problem}. The fallback bot, {self.game.fallback_bot}, plays this turn.")
+            decision = fallback_decision(self.game, match, number, answer.cause)
+        self._watcher.decided(number, decision)
+        return decision
+
+    def _seconds_for(self, seat: Seat) -> float | None:
+        if self._clocks:
+            return self._clocks.decision if math.isfinite(self._clocks.decision) else None
+        return None if seat.keeps_own_time else self._wait
+
+    def _compile_kernels(self) -> None:
+        """Play a turn that does not count, so that compiling uses up nobody's time."""
+        seats = range(self.game.seats)
+        self.game.view(self.match.after([fallback_decision(self.game, self.match, seat, "") for seat in seats]), 0)

@@ -1,0 +1,1 @@
+"""Who answers a view: a bot, a model, a user's code or a person."""

@@ -1,0 +1,79 @@
+"""What the referee and a seat know of each other."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from spillover.match import AnyMatch, Decision, Json, PlayerKind
+
+Verdict = Literal["valid", "invalid", "late", "error"]
+Notify = Callable[[str], None]
+
+
+@dataclass(kw_only=True)
+class Attempt:
+    """One try at one decision. The seat fills it in as it goes, so that a try cut short still leaves a record."""
+
+    prompt: str | None = None
+    settings: Json | None = None
+    model: str | None = None
+    output: str | None = None
+    reasoning: str | None = None
+    verdict: Verdict = "valid"
+    problem: str | None = None
+    latency_ms: int = 0
+    transport_retries: int = 0
+
+    # None is unknown. A seat that calls no model leaves these at zero.
+    input_tokens: int | None = 0
+    output_tokens: int | None = 0
+    cost: float | None = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    turn: int
+    """From 1."""
+
+    view: Callable[[], Json]
+    """Builds a new copy of the seat's view."""
+
+    read: Callable[[object], Decision]
+    """Reads a reply object or a model's text, or raises InvalidReplyError."""
+
+    notify: Notify
+    """Tells whoever runs the game of something that went wrong at this seat."""
+
+    match: AnyMatch | None = None
+    """The whole truth, for a built-in bot's short cut. Absent when the game runs on another machine."""
+
+    rejected: Attempt | None = None
+    """The first try, when this is the second."""
+
+
+class NoAnswerError(Exception):
+    """The seat has nothing to play this turn. The fallback plays, and `cause` goes on record."""
+
+    def __init__(self, cause: str, problem: str) -> None:
+        super().__init__(problem)
+        self.cause = cause
+
+
+class Seat(ABC):
+    """One player, in one seat of one episode."""
+
+    name: str
+    kind: PlayerKind
+
+    gets_retry = False
+    """It can be told what was wrong with a reply, and asked again."""
+
+    keeps_own_time = False
+    """Without the game's clocks the referee sets it no limit, because its lateness must not become a fallback."""
+
+    system_prompt: str | None = None
+
+    @abstractmethod
+    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+        """The seat's decision. It may raise InvalidReplyError, NoAnswerError, or SeatError if it cannot play on."""

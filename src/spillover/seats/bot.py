@@ -1,0 +1,24 @@
+"""A built-in bot in a seat."""
+
+from dataclasses import replace
+
+from spillover.bots import BotPlayer, bot_reply, find_bot
+from spillover.game import Game
+from spillover.match import Decision
+from spillover.seats.base import Attempt, Request, Seat
+
+
+class BotSeat(Seat):
+    kind = "bot"
+    keeps_own_time = True
+
+    def __init__(self, game: Game, name: str, seat: int, seed: int) -> None:
+        find_bot(game, name)
+        self.name, self._game, self._seat, self._seed = name, game, seat, seed
+
+    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+        if request.match:
+            reply = bot_reply(self._game, self.name, request.match, self._seat)
+        else:
+            reply = BotPlayer(self._game.name, self.name, self._seed)(request.view())
+        return replace(request.read(reply), source="bot")
