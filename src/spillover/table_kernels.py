@@ -43,20 +43,30 @@ def _no_bot(bot: int, seen: Any, action: Any, dice: int) -> None:
 
 
 @cache
-def turn_kernel(game: Game) -> Callable[[Any, int, Ints, int, Any, Any], None]:
-    """`play_turn(state, seed, bots, parts, seen, actions)`. A seat that is NOT_A_BOT plays the action given."""
+def bots_kernel(game: Game) -> Callable[[Any, int, Ints, int, Any, Any], None]:
+    """`ask_bots(state, seed, bots, parts, seen, actions)`. It leaves the table's part of `seen` filled in."""
     seats, choose = game.seats, _bot_switch(game, list(game.bots.values()))
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
-    act, tick = game.engine.act, game.engine.tick
 
-    @specialised(game.name)
-    def play_turn(state: Any, seed: int, bots: Ints, parts: int, seen: Any, actions: Any) -> None:
+    @specialised(game.name, inline=True)
+    def ask_bots(state: Any, seed: int, bots: Ints, parts: int, seen: Any, actions: Any) -> None:
         observe_table(state, seen, parts)
         for seat in range(seats):
             if bots[seat] != NOT_A_BOT:
                 observe_seat(state, seat, seen, parts)
                 clear(actions[seat])
                 choose(bots[seat], seen, actions[seat], dice_for(seed, seen.place, seen.turn))
+
+    return ask_bots
+
+
+@cache
+def turn_kernel(game: Game) -> Callable[[Any, Any], None]:
+    """`play_turn(state, actions)`."""
+    seats, act, tick = game.seats, game.engine.act, game.engine.tick
+
+    @specialised(game.name, inline=True)
+    def play_turn(state: Any, actions: Any) -> None:
         for seat in range(seats):
             act(state, seat, actions[seat])
         while not tick(state, None):
@@ -68,7 +78,7 @@ def turn_kernel(game: Game) -> Callable[[Any, int, Ints, int, Any, Any], None]:
 
 @cache
 def episodes_kernel(game: Game) -> Callable[..., None]:
-    seats, play_turn = game.seats, turn_kernel(game)
+    seats, ask_bots, play_turn = game.seats, bots_kernel(game), turn_kernel(game)
     reset, score, measure = game.engine.reset, game.engine.score, game.engine.measure
 
     @specialised(game.name)
@@ -86,7 +96,8 @@ def episodes_kernel(game: Game) -> Callable[..., None]:
         for episode in range(len(seeds)):
             reset(state, params, seeds[episode])
             while not state.done:
-                play_turn(state, seeds[episode], bots, parts, seen, actions)
+                ask_bots(state, seeds[episode], bots, parts, seen, actions)
+                play_turn(state, actions)
             for seat in range(seats):
                 scores[episode, seat] = score(state, seat)
             if len(measures):

@@ -1,0 +1,53 @@
+"""Which seats learn, and which bots play the rest."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from spillover.bots import find_bot
+from spillover.errors import InputError, brief
+from spillover.game import Game
+
+Seats = int | Sequence[int] | Literal["all"]
+Opponents = str | Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Lineup:
+    learners: tuple[int, ...]
+    bots: dict[int, str]
+    """By seat."""
+
+    @classmethod
+    def of(cls, game: Game, seat: Seats, opponents: Opponents) -> Self:
+        if isinstance(seat, str) and seat == "all":
+            seat = range(game.seats)
+        given = seat if is_list(seat) else [seat]
+        learners = tuple(whole_number("A seat", number, 0, game.seats - 1) for number in given)  # type: ignore[union-attr]
+        if not learners or len(set(learners)) < len(learners):
+            raise InputError(f"The learners' seats must be one or more, all different, not {brief(seat)}.")
+        others = [number for number in range(game.seats) if number not in learners]
+        if opponents is None:
+            opponents = [game.fallback_bot] * len(others)
+        elif not others:
+            raise InputError("Every seat is a learner's, so there can be no opponents. Give the learners in `seat`.")
+        names: list[Any] = list(opponents) if is_list(opponents) else [opponents] * len(others)
+        if len(names) != len(others):
+            raise InputError(f"Give one bot for all the other seats or a list of {len(others)}, not {len(names)}.")
+        for name in names:
+            find_bot(game, name)
+        return cls(learners, dict(zip(others, names, strict=True)))
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def whole_number(what: str, value: Any, low: int, high: int) -> int:
+    try:
+        if not isinstance(value, bool) and low <= operator.index(value) <= high:
+            return operator.index(value)
+    except TypeError:
+        pass
+    raise InputError(f"{what} must be a whole number from {low} to {high}, not {brief(value)}.")

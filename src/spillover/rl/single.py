@@ -1,0 +1,55 @@
+"""One learner among bots, as a Gymnasium environment."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+
+from spillover.episode import Episode
+from spillover.errors import InputError
+from spillover.match import Json
+from spillover.rl.codec import Choices, Codec, Observations
+from spillover.rl.lineup import Lineup, Opponents, whole_number
+from spillover.rl.tables import METADATA, Tables
+
+
+class SingleEnv(gymnasium.Env[Observations, Choices]):
+    metadata = METADATA
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        seat: int = 0,
+        opponents: Opponents = None,
+        encoding: str | None = None,
+        variant: str | None = None,
+        config: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        codec = Codec.resolve(game, variant, config, encoding)
+        lineup = Lineup.of(codec.game, whole_number("The seat", seat, 0, codec.game.seats - 1), opponents)
+        self._tables = Tables(codec, lineup, render_mode=render_mode)
+        self._over = False
+        self.metadata, self.render_mode = self._tables.metadata, render_mode
+        self.observation_space, self.action_space = codec.observation_space(), codec.action_space()
+
+    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Observations, Json]:
+        seeds = self._tables.seeds(seed)
+        super().reset(seed=None if seeds is None else int(seeds[0]))
+        self._over = False
+        return self._tables.reset(seeds)[0, 0], {"score": 0.0}
+
+    def step(self, action: Choices) -> tuple[Observations, float, bool, bool, Json]:
+        if self._over:
+            raise InputError("The episode is over. Call reset() to begin the next.")
+        outcome = self._tables.step(self._tables.codec.checked(action)[None, None])
+        self._over = outcome.terminated.item()
+        return outcome.observations[0, 0], outcome.rewards.item(), self._over, False, {"score": outcome.scores.item()}
+
+    def render(self) -> Any:
+        return self._tables.frame(0)
+
+    def episode(self) -> Episode:
+        """The episode so far, to look into or to save as a replay."""
+        return self._tables.episode(0)
