@@ -1,0 +1,135 @@
+"""Ecos' records."""
+
+import numpy as np
+
+from spillover.engine import BaseAction, BaseSeen, BaseState
+from spillover.games.ecos import lanes
+from spillover.games.ecos.constants import DENSITY_COLUMNS, DENSITY_ROWS, DIAL_RANGES, DIALS, LARGEST_CAP, SPECIES
+from spillover.kernels import Record, integer, integers, nested, nested_array, reals
+
+ROOM = LARGEST_CAP + lanes.WIDTH  # lanes may be loaded from any body onwards
+NOBODY = -1
+EATEN = -1000  # a grazer's energy, from the kill until the tick's deaths
+
+# The kinds of event row, and what follows the kind. `index` is the body's place in its list as the tick began.
+PREDATION = 0  # index, x, y, energy, the predator's x and y
+STARVE = 1  # species, index, x, y, age
+BIRTH = 2  # species, x, y, energy, the parent's x and y
+ALARM = 3  # species, population, cap
+COLLAPSE = 4  # species
+GENERATION = 5  # its number, from 1
+
+
+class Params(Record):
+    role_offset = integer()  # -1 to take it from the seed
+    generations = integer()
+    ticks_per_generation = integer()
+    width = integer()
+    height = integer()
+    grass_gain = integer()
+    opening = integers(np.int64, SPECIES)
+    cap = integers(np.int64, SPECIES)
+
+
+class Bodies(Record):
+    """One species, in list order."""
+
+    count = integer(np.int32)
+    place = integers(np.int32, ROOM)  # x in the low half and y in the high; NOWHERE from `count` on
+    energy = integers(np.int16, ROOM)
+    age = integers(np.int16, ROOM)
+    heading = integers(np.uint8, ROOM)
+    cooldown = integers(np.uint8, ROOM)
+
+
+class Mover(Record):
+    """What a grazer that does not graze in this tick has seen."""
+
+    grazer = integer(np.uint16)
+    fleeing = integer(np.uint16)
+    mark = integer(np.int32)  # the place of its threat, or of its goal
+    centre = integer(np.int32)  # the middle of its herd, or NOWHERE
+
+
+class Scratch(Record):
+    """What one step of a tick leaves for the next. It means nothing between ticks."""
+
+    crowd = integers(np.int16, ROOM)  # by grazer, and later by predator
+    threats = integers(np.int16, ROOM)  # by grazer
+    places = integers(np.int32, ROOM)  # of the rich tufts, and later of the predators before any has moved
+    mover_count = integer(np.int32)
+    movers = nested_array(Mover, LARGEST_CAP)
+
+
+class Tally(Record):
+    """What happened over a stretch of ticks, by species."""
+
+    births = integers(np.int32, SPECIES)
+    starved = integers(np.int32, SPECIES)
+    eaten = integer(np.int32)
+    biomass_total = integers(np.int32, SPECIES)  # summed over the ticks
+    score = reals(np.float64, SPECIES)
+
+
+class State(BaseState):
+    """A turn is a generation."""
+
+    params = nested(Params)
+    stream = integer(np.uint64)
+    role = integers(np.int32, SPECIES)  # each seat's species
+    doctrine = integers(np.int32, SPECIES, DIALS)
+    biomass = integers(np.int32, SPECIES)
+    alarmed = integers(np.int32, SPECIES)
+    this_generation = nested(Tally)
+    last_generation = nested(Tally)
+    episode = nested(Tally)  # the closed generations
+    bodies = nested_array(Bodies, SPECIES)
+    shade = integers(np.int16, ROOM)  # by tuft: how many others shade it
+    pasture = integers(np.int16, ROOM)  # by grazer: its nearest tuft, if that is known to be in reach; else NOBODY
+    scratch = nested(Scratch)
+
+
+DENSITY, CROWDING = 1, 2
+
+
+class Seen(BaseSeen):
+    """`place` is the seat. Arrays are by species."""
+
+    generation = integer(np.int32)
+    generations = integer(np.int32)
+    ticks_per_generation = integer(np.int32)
+    tick = integer(np.int32)
+    width = integer(np.int32)
+    height = integer(np.int32)
+    population = integers(np.int32, SPECIES)
+    biomass = integers(np.int32, SPECIES)
+    cap = integers(np.int32, SPECIES)
+    scores = reals(np.float64, SPECIES)  # so far
+    last_scores = reals(np.float64, SPECIES)  # this and the next three: of the last generation; zeros before the first
+    last_births = integers(np.int32, SPECIES)
+    last_starved = integers(np.int32, SPECIES)
+    last_eaten = integer(np.int32)
+    density = integers(np.int16, SPECIES, DENSITY_ROWS * DENSITY_COLUMNS)  # DENSITY
+
+    role = integer(np.int32)
+    doctrine = integers(np.int32, DIALS)
+    grass_gain = integer(np.int32)  # only the grass is shown it; 0 for the others
+    mean_energy = integer(np.int32)
+    mean_crowd = integer(np.int32)  # CROWDING
+
+
+class Action(BaseAction):
+    doctrine = integers(np.int32, DIALS)  # the rules clamp each dial to its range in the seat's role
+
+
+ACTION_LIMITS = {"doctrine": (0, max(high for ranges in DIAL_RANGES for _, high in ranges.values()))}
+
+
+class Measures(Record):
+    collapse = integer(np.int32)  # 1 if a species died out
+    ticks = integer(np.int32)
+    predation = integer(np.int32)
+    role = integers(np.int32, SPECIES)  # this and the rest: by seat
+    births = integers(np.int32, SPECIES)
+    starved = integers(np.int32, SPECIES)
+    population = integers(np.int32, SPECIES)
