@@ -1,0 +1,83 @@
+/** Roads, their gates, and what travels: infection along them, and aid over them. */
+
+import { COLOURS, farSlot, neighbour, ROAD_ENDS, roadFrom } from "games/contagion/map.js";
+import { clamp, ease, mix, range, scatter } from "viewer/numbers.js";
+
+const BACK_ROAD = 2;
+const MOST_CARRIERS = 14;
+
+const sizeOf = (layout) => Math.sqrt(layout.radius / 76);
+
+export function drawRoads(pen, layout) {
+  const size = sizeOf(layout);
+  const ends = ROAD_ENDS.filter(({ position, slot }) => position < neighbour(position, slot));
+  for (const [stroke, margin] of [["line", 2.5], ["field", 0]]) {
+    for (const { position, slot } of ends) {
+      const road = roadFrom(layout, position, slot);
+      pen.line([road.at(-0.02), road.at(1.02)], { stroke, width: (slot === BACK_ROAD ? 17 : 26) * size + margin });
+    }
+  }
+}
+
+/** Red dots run toward the region that the week's infections reached: three more for each tenfold of them. */
+export function drawCrossings(pen, layout, { regions }, progress) {
+  const size = sizeOf(layout);
+  for (const { position, slot } of ROAD_ENDS) {
+    const imported = regions[position].imported?.[slot] ?? 0;
+    const road = roadFrom(layout, position, slot);
+    const count = Math.min(MOST_CARRIERS, Math.ceil(3 * Math.log10(1 + imported)));
+    const points = range(count).map((dot) => {
+      const key = 100 * (3 * position + slot) + dot;
+      const travelled = ((dot + 0.7 * scatter(key)) / count + progress) % 1;
+      return road.at(1 - travelled, -(slot === BACK_ROAD ? 4 : 3.5 + 6 * scatter(key + 50)) * size);
+    });
+    pen.dots(points, (1.6 + 0.35 * Math.log10(1 + imported)) * size, { fill: "red" });
+  }
+}
+
+/** The tighter of a road's two gates governs it, so the looser one is faded. */
+export function drawGates(pen, layout, { regions }, previous, progress) {
+  for (const { position, slot } of ROAD_ENDS) {
+    const gate = regions[position].gates[slot];
+    const alpha = gate < regions[neighbour(position, slot)].gates[farSlot(slot)] ? 0.4 : 1;
+    const level = mix(previous.regions[position].gates[slot], gate, ease(clamp(progress * 3)));
+    const road = roadFrom(layout, position, slot);
+    const scale = sizeOf(layout) * (slot === BACK_ROAD ? 0.8 : 1);
+    pen.at(...road.gate, { angle: road.angle, scale, alpha }, () => drawGate(pen, level, COLOURS[position]));
+  }
+}
+
+/** Two posts beside the road, whose arms reach halfway when it is screened and meet when it is closed. */
+export function drawGate(pen, level, colour) {
+  for (const side of [-1, 1]) {
+    if (level) pen.line([[0, 17 * side], [0, 17 * side * (1 - level / 2) ** 1.4]], { stroke: colour, width: 4 + level * 1.5, cap: "butt" });
+    pen.circle(0, 18 * side, 3 + level, { fill: colour });
+  }
+}
+
+export function drawAid(pen, layout, { regions }, progress) {
+  const [middleX, middleY] = layout.extent.map((length) => length / 2);
+  regions.forEach((region, from) => {
+    for (const { to, amount } of region.aid) {
+      const [[x, y], [farX, farY]] = [layout.centres[from], layout.centres[to]];
+      // Bent toward the middle of the map, and to one side, so that it lies over no road.
+      const bend = [mix((x + farX) / 2, middleX, 0.6) + (farY - y) * 0.16, mix((y + farY) / 2, middleY, 0.6) - (farX - x) * 0.16];
+      const [start, end] = [[x, y], [farX, farY]].map((centre) => towards(centre, bend, layout.radius + 8));
+      const at = (share) => [0, 1].map((axis) => mix(mix(start[axis], bend[axis], share), mix(bend[axis], end[axis], share), share));
+      pen.line(range(25).map((step) => at(step / 24)), { stroke: COLOURS[from], width: 2, dash: [0.1, 6] });
+      pen.at(...at(mix(0.1, 0.82, ease(progress))), { scale: sizeOf(layout) }, () => drawParcel(pen, `+${amount}`, COLOURS[from]));
+    }
+  });
+}
+
+export function drawParcel(pen, text, colour) {
+  const font = { size: 13, weight: 700 };
+  const width = pen.measure(text, font) + 10;
+  pen.box(-width / 2, -9, width, 18, 5, { fill: colour, stroke: "panel", width: 1.5 });
+  pen.text(text, 0, 0.5, { ...font, fill: "panel", align: "center" });
+}
+
+function towards([x, y], [farX, farY], distance) {
+  const share = distance / Math.hypot(farX - x, farY - y);
+  return [mix(x, farX, share), mix(y, farY, share)];
+}

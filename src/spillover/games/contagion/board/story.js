@@ -1,0 +1,85 @@
+/** A Contagion replay, week by week. Its snapshots are the game's whole state. */
+
+import { board } from "games/contagion/board.js";
+import { COLOURS, GATES, HOSPITAL_CAPACITY, HOSPITALS, NAMES, neighbour } from "games/contagion/map.js";
+import { winnerLine } from "viewer/ending.js";
+import { counted, range, sum, whole } from "viewer/numbers.js";
+import { scoreChart } from "viewer/plain.js";
+
+const OVERLOADED = HOSPITALS.indexOf("overloaded");
+
+/** @type {import("viewer/types.js").Story} */
+export const story = { ticksPerSecond: 0.6, turnName: "Week", scene, conceal, decision, moments, charts, ending };
+
+function scene(film, week) {
+  const state = film.snapshot(week);
+  const positions = [...state.position];
+  const regions = state.regions.map((region, position) => {
+    const { confirmed, dead, gdp, lockdown, testing, gates } = region.report;
+    const say = film.decisions(week)[positions.indexOf(position)]?.say ?? "";
+    const hidden = { hospital: region.accounts.hospital, infected: region.infected, imported: [...region.imported] };
+    return { confirmed, dead, gdp, lockdown, testing, gates: [...gates], aid: aidOf(region), say, ...hidden };
+  });
+  const strain = week >= state.strainWeek;
+  return { week, weeks: state.weeks, strain, strainAnnounced: strain && state.announceStrain !== 0, regions, positions };
+}
+
+const aidOf = ({ aidTo, aidAmount }) => [...aidAmount].map((amount, index) => ({ to: aidTo[index], amount })).filter((aid) => aid.amount);
+
+function conceal({ week, weeks, strainAnnounced, regions, positions }, seat) {
+  const own = positions[seat];
+  const reports = regions.map(({ infected, imported, hospital, ...report }, position) => (position === own ? { ...report, hospital } : report));
+  return { week, weeks, strain: strainAnnounced, regions: reports, own };
+}
+
+function decision(film, week, seat) {
+  const [before, after] = [film.snapshot(week - 1), film.snapshot(week)];
+  const position = after.position[seat];
+  const region = after.regions[position];
+  const { lockdown, testing, gates } = region.report;
+  const moved = range(3).filter((slot) => gates[slot] !== before.regions[position].report.gates[slot]);
+  const roads = GATES.flatMap((name, gate) => {
+    const names = moved.filter((slot) => gates[slot] === gate).map((slot) => NAMES[neighbour(position, slot)]);
+    return names.length ? `${gate ? name : "opened"} ${names.length === 3 ? "all roads" : `the way to ${names.join(" and ")}`}` : [];
+  });
+  const aid = aidOf(region).map(({ to, amount }) => `sent ${amount} to ${NAMES[to]}`);
+  return [`lockdown ${lockdown}`, `testing ${testing}`, ...roads, ...aid].join(", ");
+}
+
+function moments(film) {
+  const { outbreak, strainWeek } = film.snapshot(0);
+  const overloads = film.series(({ regions }, week) =>
+    NAMES.flatMap((name, position) => {
+      const [was, is] = [film.snapshot(Math.max(0, week - 1)).regions, regions].map((all) => all[position].accounts.hospital >= OVERLOADED);
+      if (was === is) return [];
+      return { tick: week, text: `${name}'s hospitals ${is ? "overflow" : "cope again"}`, colour: is ? "red" : "green" };
+    }),
+  );
+  return [
+    { tick: 0, text: `The outbreak starts in ${NAMES[outbreak]}`, colour: "red", minor: true },
+    ...(strainWeek <= film.lastTick ? [{ tick: strainWeek, text: "A new strain arrives, and spreads faster", colour: "amber" }] : []),
+    ...overloads.flat(),
+  ];
+}
+
+function charts(film) {
+  const lines = COLOURS.flatMap((colour, position) => [
+    { colour, values: film.series(({ regions }) => regions[position].infected) },
+    { colour, values: film.series(({ regions }) => regions[position].report.confirmed), dotted: true },
+  ]);
+  const mark = { label: "hospital capacity", value: HOSPITAL_CAPACITY };
+  return [{ title: "Infected, and reported (dotted)", lines, mark, logarithmic: true }, scoreChart(film, board.seats(scene(film, 0)))];
+}
+
+function ending(film) {
+  const { regions, positions, week } = scene(film, film.lastTick);
+  const bySeat = (key) => positions.map((position) => regions[position][key]);
+  return {
+    title: winnerLine(positions.map((position) => NAMES[position]), film.scores(film.lastTick)),
+    text: `${whole(sum(bySeat("dead")))} people died in ${counted(week, "week")}. A score is the ledger, less 2 for each death.`,
+    columns: [
+      { label: "Ledger", values: bySeat("gdp") },
+      { label: "Dead", values: bySeat("dead") },
+    ],
+  };
+}

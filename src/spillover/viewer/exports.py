@@ -1,0 +1,85 @@
+"""The kernels that a browser calls, and the records that it reads."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spillover.board import Board
+from spillover.config import limits_of
+from spillover.game import Game
+from spillover.kernels import EventLog, Record
+from spillover.kernels.events import EVENT_WIDTH
+from spillover.match import Json
+
+INTEGER, REAL, FLAG = np.dtype(np.int64), np.dtype(np.float64), np.dtype(np.bool_)
+
+
+class Export(NamedTuple):
+    kernel: Callable[..., Any]
+    arguments: tuple[np.dtype[Any], ...]
+    result: np.dtype[Any] | None = None
+
+
+def exports_of(game: Game) -> dict[str, Export]:
+    engine, state = game.engine, game.engine.state.dtype
+    exports = {
+        "reset": Export(engine.reset, (state, _params_of(game).dtype, INTEGER)),
+        "act": Export(engine.act, (state, INTEGER, engine.action.dtype), FLAG),
+        "tick": Export(engine.tick, (state, EventLog.dtype), FLAG),
+        "updateHash": Export(engine.update_hash, (state,)),
+        "score": Export(engine.score, (state, INTEGER), REAL),
+    }
+    board: Board | None = game.part("board")
+    if board and board.snapshot and board.take_snapshot:
+        exports["takeSnapshot"] = Export(board.take_snapshot, (state, board.snapshot.dtype))
+    return exports
+
+
+def manifest_of(game: Game) -> Json:
+    """All that a page must know to read this game's replays and to drive its module."""
+    engine, params = game.engine, _params_of(game)
+    board: Board | None = game.part("board")
+    return {
+        "name": game.name,
+        "summary": game.summary,
+        "magic": list(game.replay_format.magic),
+        "seats": game.seats,
+        "sharedScore": game.shared_score,
+        "stopEndings": game.stop_endings,
+        "state": layout_of(engine.state.dtype),
+        "action": layout_of(engine.action.dtype),
+        "log": layout_of(EventLog.dtype),
+        "eventWidth": EVENT_WIDTH,
+        "snapshot": layout_of((board.snapshot or engine.state).dtype) if board else None,
+        "actionLimits": _flat_limits(engine.action, engine.action_limits.__getitem__),
+        "paramLimits": _flat_limits(params, lambda name: limits_of(game.config, name)),
+    }
+
+
+def layout_of(dtype: np.dtype[Any]) -> Json:
+    """Where each number of a record lies, as `records.js` reads it."""
+    if dtype.subdtype:
+        item, (length, *inner) = dtype.subdtype
+        return {"size": dtype.itemsize, "length": length, "item": layout_of(np.dtype((item, tuple(inner))))}
+    if dtype.fields:
+        fields = {name: {"offset": field[1], **layout_of(field[0])} for name, field in dtype.fields.items()}
+        return {"size": dtype.itemsize, "fields": fields}
+    return {"size": dtype.itemsize, "type": dtype.name}
+
+
+def _params_of(game: Game) -> type[Record]:
+    return type(game.config.resolve(seed=0).params())
+
+
+def _flat_limits(record: type[Record], limits: Callable[[str], tuple[Any, Any]]) -> list[Json]:
+    """The range of each run of a record's flat integers. A bound that is not known is None."""
+    fields = {name: record.dtype[name] for name in record.dtype.names or ()}
+    return [
+        {"name": name, "count": _count(field), "range": limits(name)} for name, field in fields.items() if field.itemsize
+    ]
+
+
+def _count(dtype: np.dtype[Any]) -> int:
+    one = sum(_count(dtype.base[name]) for name in dtype.base.names) if dtype.base.names else 1
+    return one * int(np.prod(dtype.shape))

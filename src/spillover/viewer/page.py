@@ -1,0 +1,82 @@
+"""A replay as one HTML file that needs nothing else."""
+
+import gzip
+import html
+import json
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from string import Template
+
+from spillover.game import Game
+from spillover.match import AnyMatch, Json
+from spillover.replay import Replay, encode
+from spillover.viewer.assets import modules_of, static_text
+from spillover.viewer.exports import manifest_of
+from spillover.viewer.webassembly import module_of
+
+_NO_NETWORK = (
+    "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "
+    "style-src 'unsafe-inline'; img-src data:"
+)
+
+
+def page_for(replay: Replay, transcript: list[Json] | None = None) -> str:
+    """The page of a replay that has been read. A transcript is private: whoever has the page can read it."""
+    match = _with_hashes(replay.match, replay.recording.hashes)
+    mismatch = replay.mismatch and vars(replay.mismatch)
+    return _page(replay.game, match, replay.recording.as_recorded, mismatch, transcript)
+
+
+def notebook_html(game: Game, match: AnyMatch, as_recorded: Json) -> str:
+    """The page in a frame that cannot reach the notebook around it."""
+    page = html.escape(_page(game, match, as_recorded, None, None))
+    return (
+        f'<iframe sandbox="allow-scripts" title="Replay of {html.escape(game.name)}" srcdoc="{page}" '
+        'style="width: 100%; height: 760px; border: 0; border-radius: 12px"></iframe>'
+    )
+
+
+def shell(title: str, games: Iterable[Game], imports: Mapping[str, str], contents: Json, policy: str = "") -> str:
+    """The viewer's HTML for these games. `contents` is what `main.js` finds in it besides them."""
+    manifests = [manifest_of(game) | {"module": _packed(module_of(game))} for game in games]
+    return Template(static_text("index.html")).substitute(
+        title=html.escape(title),
+        policy=f'<meta http-equiv="Content-Security-Policy" content="{policy}">' if policy else "",
+        styles=static_text("theme.css", "parts.css", "replay.css"),
+        imports=_script_json({"imports": imports}),
+        contents=_script_json({"games": manifests, **contents}),
+    )
+
+
+def _page(game: Game, match: AnyMatch, as_recorded: Json, mismatch: Json | None, transcript: list[Json] | None) -> str:
+    imports = {
+        name: f"data:text/javascript;charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
+        for name, path in modules_of([game]).items()
+    }
+    contents = {
+        "replay": _packed(encode(game, match, as_recorded)),
+        "verdict": {"mismatch": mismatch},
+        "aliases": game.aliases(match),
+        "transcript": None if transcript is None else _packed(json.dumps(transcript).encode()),
+    }
+    title = f"{game.name.capitalize()}, seed {match.config.seed} · Spillover"
+    return shell(title, [game], imports, contents, _NO_NETWORK)
+
+
+def _with_hashes(match: AnyMatch, recorded: Sequence[int] | None) -> AnyMatch:
+    """The match with the hashes that its file had, so that the browser checks those and not our own."""
+    if recorded is None:
+        return match
+    left = iter(recorded)
+    return replace(match, turns=tuple(replace(t, hashes=tuple(islice(left, len(t.hashes)))) for t in match.turns))
+
+
+def _packed(data: bytes) -> str:
+    return b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
+
+
+def _script_json(value: Json) -> str:
+    """JSON that no text inside can make end its script element."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")

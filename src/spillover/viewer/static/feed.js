@@ -1,0 +1,51 @@
+/** Decisions, talk and events up to the cursor, newest first. */
+
+import { fill, h, onChange, tinted } from "viewer/dom.js";
+import { range } from "viewer/numbers.js";
+
+const MOST_SHOWN = 80;
+
+/** What marks a decision as something other than a player's first answer, taken as it stood. */
+export function flagsOf({ source, cause, corrected }) {
+  const flags = [
+    source === "fallback" && h("span.flag", {}, cause ? `fallback: ${cause.replaceAll("_", " ")}` : "fallback"),
+    source === "retry" && h("span.flag.mild", {}, "second try"),
+    corrected && h("span.flag.mild", {}, "corrected"),
+  ];
+  return flags.filter(Boolean);
+}
+
+/** @param {import("viewer/show.js").Show} show  @param {(turn: number, seat: number) => void} onPick */
+export function feed({ film, story, seats, moments }, onPick) {
+  const turnEntries = range(film.lastTurn).map((index) => ({
+    tick: film.startOf(index + 1) + 1,
+    build: () => turnEntry(index + 1),
+  }));
+  const momentEntries = moments.map(({ tick, text, colour }) => ({ tick, build: () => h("li.moment", tinted(colour), text) }));
+  const entries = [...turnEntries, ...momentEntries].sort((a, b) => a.tick - b.tick);
+  const list = h("ol", { tabindex: 0, "aria-label": "Decisions and talk, newest first" });
+
+  function turnEntry(turn) {
+    const lines = film.decisions(turn).map((decision, seat) => {
+      const heading = h("span", {}, h("b", {}, seats[seat].alias), " ", story.decision(film, turn, seat), flagsOf(decision));
+      const talk = decision.say && h("q", { dir: "auto" }, decision.say);
+      return h("button.decision", { type: "button", onclick: () => onPick(turn, seat), ...tinted(seats[seat].colour) }, heading, talk);
+    });
+    return h("li.turn", {}, h("h3", {}, `${story.turnName} ${turn}`), lines);
+  }
+
+  let shown = 0;
+  const render = onChange((count) => {
+    const elements = (from) => entries.slice(Math.max(from, count - MOST_SHOWN), count).map((entry) => (entry.element ??= entry.build()));
+    if (!count) fill(list, h("li.empty", {}, "Nothing has been decided yet."));
+    else if (count > shown && shown) list.prepend(...elements(shown).reverse());
+    else fill(list, elements(0).reverse());
+    while (list.children.length > MOST_SHOWN) list.lastChild.remove();
+    shown = count;
+  });
+
+  return {
+    element: h("section.feed", {}, h("h2", {}, "Decisions and talk", h("small", {}, "pick one to see what the seat knew")), list),
+    show: (tick) => render(entries.findLastIndex((entry) => entry.tick <= tick) + 1),
+  };
+}

@@ -1,0 +1,84 @@
+/** A replay played again: every tick is at hand, so a seek in either direction costs the same. */
+
+import { embedded } from "viewer/bytes.js";
+import { range } from "viewer/numbers.js";
+import { readRecord } from "viewer/records.js";
+
+const PATIENCE_SECONDS = 20;
+
+/** The rules run in a worker, which can be stopped: no file can hang the page, whatever it makes them do. */
+export async function playAgain(recording) {
+  const { game, params, seed, turns } = recording;
+  const worker = new Worker(import.meta.resolve("viewer/simulator.js"));
+  const actions = turns.map((decisions) => decisions.map((decision) => decision.action));
+  let watchdog;
+  try {
+    const module = await embedded(game.module);
+    const take = await new Promise((resolve, reject) => {
+      const fail = (problem) => reject(new Error(problem));
+      watchdog = setTimeout(fail, PATIENCE_SECONDS * 1000, `it was still running after ${PATIENCE_SECONDS} seconds`);
+      worker.onmessage = ({ data }) => (data.error ? fail(data.error) : resolve(data.take));
+      worker.onerror = () => fail("this browser would not start the worker that runs the rules");
+      worker.postMessage({ game, module, params, seed, actions });
+    });
+    return new Film(recording, take);
+  } finally {
+    clearTimeout(watchdog);
+    worker.terminate();
+  }
+}
+
+/** Tick 0 is the opening. Turns count from 1. */
+export class Film {
+  #take;
+  #snapshots = [];
+
+  constructor(recording, take) {
+    this.#take = take;
+    this.recording = recording;
+    this.lastTick = take.hashes.length - 1;
+    this.lastTurn = take.turnStarts.length;
+    this.hashes = take.hashes.slice(1);
+    this.endedByRules = take.done;
+  }
+
+  /** The board's snapshot record, or else the state, as an object. */
+  snapshot(tick) {
+    return (this.#snapshots[tick] ??= readRecord(this.recording.game.snapshot, this.#take.snapshots[tick]));
+  }
+
+  /** The rows that the tick wrote to the event log: a kind, then its numbers. */
+  events(tick) {
+    const [rows, width] = [this.#take.events[tick] ?? [], this.recording.game.eventWidth];
+    return range(rows.length / width).map((row) => rows.subarray(row * width, (row + 1) * width));
+  }
+
+  scores(tick) {
+    return this.#take.scores[tick];
+  }
+
+  /** `read(snapshot, tick)` for every tick. */
+  series(read) {
+    return range(this.lastTick + 1).map((tick) => read(this.snapshot(tick), tick));
+  }
+
+  /** The turn that ran this tick; 0 for the opening. */
+  turnAt(tick) {
+    return this.#take.turnStarts.findLastIndex((start) => start < tick) + 1;
+  }
+
+  /** How many ticks had run when the seats decided this turn. */
+  startOf(turn) {
+    return this.#take.turnStarts[turn - 1] ?? this.lastTick;
+  }
+
+  /** @returns {import("viewer/recording.js").Decision[]} by seat; none for turn 0 */
+  decisions(turn) {
+    return this.recording.turns[turn - 1] ?? [];
+  }
+
+  /** A seat's action record, as an object. */
+  action(turn, seat) {
+    return readRecord(this.recording.game.action, Int32Array.from(this.decisions(turn)[seat].action).buffer);
+  }
+}

@@ -1,0 +1,98 @@
+/** What a seat knew in a turn: its picture of the board, its decision and, given a transcript, its exchange with the model. */
+
+import { dialog } from "viewer/dialog.js";
+import { fill, h, iconButton, tinted } from "viewer/dom.js";
+import { flagsOf } from "viewer/feed.js";
+import { clamp, whole } from "viewer/numbers.js";
+import { Stage } from "viewer/stage.js";
+
+const SOURCES = {
+  bot: "A built-in bot decided this.",
+  player: "The player's first answer.",
+  retry: "The player's second answer, after one that was invalid.",
+  fallback: "The fallback bot played in the player's stead.",
+};
+
+/** @param {import("viewer/show.js").Show} show */
+export function inspector({ film, board, story, seats, transcript }) {
+  const seatChoice = h("select", { "aria-label": "Seat", onchange: render }, seats.map(({ alias, name }) => h("option", {}, `${alias}: ${name}`)));
+  const turnChoice = h("input", { type: "number", min: 1, max: film.lastTurn, onchange: render });
+  const step = (steps) => () => ((turnChoice.valueAsNumber += steps), render());
+  const stage = story.conceal && new Stage(board);
+  const [decided, exchange] = [h("section.decided"), h("section.exchange")];
+  const element = dialog(
+    "What the seat knew",
+    h(
+      ".choices",
+      {},
+      seatChoice,
+      h("label", {}, story.turnName, turnChoice),
+      iconButton("back", "Earlier", step(-1)),
+      iconButton("forward", "Later", step(1)),
+    ),
+    h(".knowledge", {}, stage && h("section", {}, h("h3", {}, "The board, less what was hidden from it"), stage.element), decided),
+    exchange,
+  );
+  element.classList.add("inspector");
+
+  function render() {
+    const [seat, turn] = [seatChoice.selectedIndex, clamp(Math.round(turnChoice.valueAsNumber) || 1, 1, film.lastTurn)];
+    const decision = film.decisions(turn)[seat];
+    turnChoice.value = turn;
+    stage?.show(story.conceal(story.scene(film, film.startOf(turn)), seat));
+    fill(
+      decided,
+      h("h3", {}, "It decided"),
+      h("p.verdict", tinted(seats[seat].colour), story.decision(film, turn, seat), flagsOf(decision)),
+      h("p.hint", {}, SOURCES[decision.source], decision.latencyMs > 0 && ` It took ${seconds(decision.latencyMs)}.`),
+      decision.say && [h("h3", {}, "It said"), h("p", { dir: "auto" }, decision.say)],
+      decision.notes && [h("h3", {}, "Its private notes"), h("p.notes", { dir: "auto" }, decision.notes)],
+    );
+    fill(exchange, exchangeOf(transcript, turn, seat));
+  }
+
+  function open(turn, seat) {
+    if (!film.lastTurn) return;
+    [turnChoice.value, seatChoice.selectedIndex] = [turn, seat];
+    element.showModal();
+    render();
+  }
+  return { element, open };
+}
+
+function exchangeOf(transcript, turn, seat) {
+  if (!transcript) return h("p.hint", {}, "Prompts and raw answers are private. “spillover view FILE --transcript PATH” makes a page with them.");
+  const line = transcript.find((line) => line.type === "decision" && line.turn === turn && line.seat === seat);
+  if (!line?.attempts?.length) return h("p.hint", {}, "The transcript has no exchange for this decision.");
+  const system = transcript.find((line) => line.type === "header")?.seats?.find((entry) => entry.seat === seat)?.system;
+  return [passage("System prompt", system, false), line.attempts.map(attemptOf)];
+}
+
+function attemptOf({ prompt, settings, model, output, reasoning, verdict, problem, latencyMs, inputTokens, outputTokens, cost }, index) {
+  const known = Number.isFinite;
+  const facts = [
+    model,
+    known(latencyMs) && seconds(latencyMs),
+    known(inputTokens) && `${whole(inputTokens)} tokens in`,
+    known(outputTokens) && `${whole(outputTokens)} out`,
+    known(cost) ? `$${cost.toPrecision(2)}` : cost && `cost ${cost}`,
+  ];
+  return h(
+    "article.attempt",
+    {},
+    h("h3", {}, `Attempt ${index + 1}`, verdict && h(verdict === "valid" ? "span.flag.good" : "span.flag", {}, verdict)),
+    h("p.hint", {}, facts.filter(Boolean).join(" · ")),
+    passage("Prompt", prompt, false),
+    passage("Settings", Object.keys(settings ?? {}).length ? settings : null, false),
+    passage("Reasoning", reasoning, true),
+    passage("Answer", output, true),
+    problem && h("p.problem", { dir: "auto" }, problem),
+  );
+}
+
+function passage(title, content, open) {
+  const text = typeof content === "string" ? content : JSON.stringify(content, null, 2);
+  return Boolean(content) && h("details", { open: open ? "" : null }, h("summary", {}, title), h("pre", { dir: "auto" }, text));
+}
+
+const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(1)} s`;

@@ -1,0 +1,41 @@
+/** Keyboard control, and the card that lists it. */
+
+import { dialog } from "viewer/dialog.js";
+import { h, iconButton } from "viewer/dom.js";
+
+/** Listens until `signal` aborts. Returns the button that opens the list of keys, and that list. */
+export function keyboard(playhead, film, marks, signal) {
+  const seekMark = (mark) => mark && playhead.seek(mark.tick);
+  const turnStep = (steps) => playhead.seek(film.startOf(Math.max(1, film.turnAt(playhead.tick + (steps > 0)) + Math.max(0, steps))));
+  const bindings = [
+    ["Space", "Play or pause", { " ": () => playhead.toggle() }],
+    ["← →", "A tick back or on", { ArrowLeft: () => playhead.seek(playhead.tick - 1), ArrowRight: () => playhead.seek(playhead.tick + 1) }],
+    ["[ ]", "A turn back or on", { "[": () => turnStep(-1), "]": () => turnStep(1) }],
+    [
+      "P N",
+      "The previous or next event",
+      {
+        p: () => seekMark(marks.findLast((mark) => mark.tick < playhead.tick)),
+        n: () => seekMark(marks.find((mark) => mark.tick > playhead.tick)),
+      },
+    ],
+    ["Home End", "The start or the end", { Home: () => playhead.seek(0), End: () => playhead.seek(film.lastTick) }],
+    ["− +", "Slower or faster", { "-": () => playhead.changeSpeed(-1), "+": () => playhead.changeSpeed(1), "=": () => playhead.changeSpeed(1) }],
+    ["L", "Loop", { l: () => playhead.set({ looping: !playhead.looping }) }],
+  ];
+  const actions = new Map(bindings.flatMap(([, , keys]) => Object.entries(keys)));
+
+  function onKey(event) {
+    const action = actions.get(event.key.length === 1 ? event.key.toLowerCase() : event.key);
+    const isTaken = event.target.closest("dialog, select") || (event.key === " " && event.target.closest("button"));
+    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+  addEventListener("keydown", onKey, { signal });
+
+  const rows = bindings.map(([keys, effect]) => [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, effect)]);
+  const link = h("p.hint", {}, "While the replay is paused, the address bar holds a link to that moment.");
+  const card = dialog("Keys", h("dl.keys", {}, rows), link);
+  return { button: iconButton("help", "Keys", () => card.showModal()), card };
+}

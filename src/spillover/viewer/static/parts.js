@@ -1,0 +1,53 @@
+/** The parts that frame a board on any page: the masthead, the clock and figures above it, the legend below. */
+
+import { fill, h, onChange, tinted } from "viewer/dom.js";
+import { capitalised, clamp } from "viewer/numbers.js";
+import { Pen } from "viewer/pen.js";
+import { onThemeChange, themeButton } from "viewer/theme.js";
+
+const SWATCH_UNITS = 20;
+const SWATCH_SCALE = 4;
+
+export const masthead = (title, about, ...tools) =>
+  h(
+    "header.masthead",
+    {},
+    h(".title", {}, h("span.brand", {}, "Spillover"), h("h1", {}, capitalised(title))),
+    h("p.about", {}, about),
+    h(".tools", {}, tools, themeButton()),
+  );
+
+/** @param {import("viewer/types.js").Board} board */
+export function scoreboard(board) {
+  const element = h(".scoreboard");
+  const render = onChange(({ clock, figures }) => {
+    const time = h(".clock", {}, h("strong", {}, clock.now), " ", h("span", {}, clock.of));
+    fill(element, time, h("dl.figures", {}, figures.map(figure)));
+  });
+  return { element, show: (scene) => render({ clock: board.clock(scene), figures: board.figures(scene) }) };
+}
+
+const figure = ({ label, value, colour = "ink", share }) =>
+  h("div", tinted(colour), h("dt", {}, label), h("dd", {}, value, share !== undefined && meter(share)));
+
+export const meter = (share) => h("span.meter", { style: { "--share": clamp(share) } });
+
+/** @param {import("viewer/types.js").Board} board */
+export function legend(board) {
+  const element = h("ul.legend", { "aria-label": "Legend" });
+  const render = () => fill(element, board.legend.map(({ label, paint }) => h("li", {}, swatch(paint), label)));
+  onThemeChange(render);
+  return render();
+}
+
+function swatch(paint) {
+  const pixels = SWATCH_UNITS * SWATCH_SCALE;
+  const canvas = h("canvas", { width: pixels, height: pixels, "aria-hidden": true });
+  const pen = new Pen(canvas, SWATCH_SCALE);
+  pen.at(SWATCH_UNITS / 2, SWATCH_UNITS / 2, {}, () => paint(pen));
+  return canvas;
+}
+
+/** A seat's colour with its initial, so that the colour never has to be told apart alone. */
+export const token = ({ alias, colour }) =>
+  h("span.token", { ...tinted(colour), "aria-hidden": true }, alias.match(/\d+$/)?.[0] ?? [...alias][0]);

@@ -1,0 +1,43 @@
+/** A plate for each seat: who plays it, how it stands, and how often the fallback had to play for it. */
+
+import { fill, h, onChange, tinted } from "viewer/dom.js";
+import { counted, exact } from "viewer/numbers.js";
+import { meter, token } from "viewer/parts.js";
+
+/**
+ * @typedef {import("viewer/types.js").Seat & {name: string, score: number, fallbacks: number}} Standing
+ * @param {(seat: number) => void} onPick
+ */
+export function plates(seats, onPick) {
+  const all = Array.from({ length: seats }, (_, seat) => plate(() => onPick(seat)));
+  return {
+    element: h("section.plates", { "aria-label": "Players" }, all.map(({ element }) => element)),
+    /** @param {Standing[]} standings */
+    show: (standings) => standings.forEach((standing, seat) => all[seat].show(standing)),
+  };
+}
+
+function plate(onclick) {
+  // Only text changes on each tick: replacing the elements under a pressed pointer would lose the click.
+  const [mark, name, role, score, flag, gauges] = ["span", "bdi.name", "span.role", "span.score", "span.flag", "span.dials"].map(
+    (selector) => h(selector),
+  );
+  const element = h("button.plate", { type: "button", onclick }, mark, name, score, role, flag, gauges);
+  const showSeat = onChange((seat) => {
+    fill(mark, token(seat));
+    fill(name, seat.name).title = seat.name;
+    element.style.setProperty("--tint", tinted(seat.colour).style["--tint"]);
+  });
+  const showDials = onChange((dials) => fill(gauges, dials.map(dial)));
+  function show(standing) {
+    showSeat({ alias: standing.alias, colour: standing.colour, name: standing.name });
+    showDials(standing.dials ?? []);
+    role.textContent = [standing.alias, standing.facts].filter(Boolean).join(" · ");
+    score.textContent = exact(standing.score);
+    flag.textContent = standing.fallbacks ? counted(standing.fallbacks, "fallback") : "";
+  }
+  return { element, show };
+}
+
+const dial = ({ label, value, low, high }) =>
+  h("span.dial", {}, h("span", {}, label), h("b", {}, exact(value)), meter((value - low) / (high - low)));

@@ -1,0 +1,39 @@
+/** Light and dark, and the theme's colours for what is drawn on a canvas. */
+
+import { h, iconButton } from "viewer/dom.js";
+
+const NAMES = "paper panel field line ink muted blue amber green pink sky umber red".split(" ");
+const root = document.documentElement;
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const listeners = new Set();
+let current = null;
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @returns {{dark: boolean} & Record<string, string>} each colour of theme.css, as the canvas understands it */
+export function palette() {
+  if (current) return current;
+  const probe = root.appendChild(h("span"));
+  current = { dark: root.dataset.theme ? root.dataset.theme === "dark" : prefersDark.matches };
+  for (const name of NAMES) {
+    probe.style.color = `var(--${name})`;
+    current[name] = getComputedStyle(probe).color;
+  }
+  probe.remove();
+  return current;
+}
+
+export const onThemeChange = (listener) => listeners.add(listener);
+
+export const themeButton = () =>
+  iconButton("theme", "Switch between light and dark", () => {
+    root.dataset.theme = palette().dark ? "light" : "dark";
+    announce();
+  });
+
+function announce() {
+  current = null;
+  listeners.forEach((listener) => listener());
+}
+
+prefersDark.addEventListener("change", announce);

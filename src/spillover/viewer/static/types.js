@@ -1,0 +1,55 @@
+/**
+ * What a game's `board.js` and `story.js` export. This file holds types only.
+ *
+ * @typedef {object} Scene  One moment of a game as plain data, in a shape of the game's own. What a seat cannot see
+ *   may be missing from it, and the board then draws what is left.
+ *
+ * @typedef {"blue" | "amber" | "green" | "pink" | "sky" | "umber" | "red" | "ink" | "muted"} Colour  See theme.css.
+ * @typedef {import("viewer/pen.js").Pen} Pen
+ * @typedef {import("viewer/film.js").Film} Film
+ *
+ * @typedef {object} Board  Draws scenes, wherever they come from. It keeps nothing between calls.
+ * @property {string} about  What the game is about, in a sentence or two.
+ * @property {(view: object) => Scene} fromView  The scene that a seat's JSON view shows.
+ * @property {(scene: Scene, compact: boolean) => [number, number]} extent  Width and height, in the board's own units.
+ *   `compact` is true on a screen as narrow as a phone's.
+ * @property {(pen: Pen, scene: Scene, previous: Scene, progress: number) => void} draw  The board on its way from
+ *   `previous` (progress 0) to `scene` (progress 1). At rest both are the same scene, or progress is 1.
+ * @property {(scene: Scene, x: number, y: number, compact: boolean) => Hit | null} hit  What lies at a point.
+ * @property {{label: string, paint: (pen: Pen) => void}[]} legend  Each paints within 10 units of the origin.
+ * @property {(scene: Scene) => {now: string, of: string}} clock  Such as "Week 3" and "of 20".
+ * @property {(scene: Scene) => Figure[]} figures  The few numbers that say how the game stands.
+ * @property {(scene: Scene) => Seat[]} seats  By seat. Where a scene hides who sits where, in the board's own order.
+ *
+ * @typedef {object} Hit
+ * @property {string} kind  Such as "region", "gate" or "junction". Any further keys say which one.
+ * @property {string} title
+ * @property {[string, string][]} rows  Its numbers, each with a label.
+ * @property {{x: number, y: number, radius: number}} [ring]  Where to mark it.
+ *
+ * @typedef {{label: string, value: string, colour?: Colour, share?: number}} Figure  `share` draws a bar, 0 to 1.
+ * @typedef {{label: string, value: number, low: number, high: number}} Dial
+ * @typedef {{alias: string, colour: Colour, facts?: string, dials?: Dial[]}} Seat
+ *
+ * @typedef {object} Story  Reads a replay that has been played again.
+ * @property {number} ticksPerSecond  At normal speed.
+ * @property {string} turnName  Such as "Week".
+ * @property {(film: Film, tick: number) => Scene} scene
+ * @property {(scene: Scene, seat: number) => Scene} [conceal]  The scene less what that seat could not see.
+ * @property {(film: Film, turn: number, seat: number) => string} decision  What the seat chose, in words.
+ * @property {(film: Film) => Moment[]} moments  What is worth a line in the feed.
+ * @property {(film: Film) => Chart[]} charts
+ * @property {(film: Film) => Ending} ending
+ *
+ * @typedef {{tick: number, text: string, colour: Colour, minor?: boolean}} Moment  A minor one gets no scrubber mark.
+ *
+ * @typedef {object} Chart
+ * @property {string} title
+ * @property {{label?: string, colour: Colour, values: number[], dotted?: boolean}[]} lines  A value for each tick.
+ * @property {{label: string, value: number}} [mark]  A level to compare with.
+ * @property {boolean} [logarithmic]
+ * @property {string} [unit]
+ *
+ * @typedef {{title: string, text: string, columns: {label: string, values: number[]}[]}} Ending  Values by seat.
+ */
+export {};
