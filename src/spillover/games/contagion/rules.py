@@ -1,9 +1,21 @@
 """One week of Contagion. Every division truncates, and the order of the divisions is part of the rules."""
 
+import numpy as np
+
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS, TRANSFERS
 from spillover.games.contagion.records import RECENT_WEEKS, Action, Measures, Region, State
-from spillover.kernels import EventLog, i64, inlined, kernel, u64
+from spillover.kernels import EventLog, Ints, i64, inlined, kernel, table, u64
+
+
+def products(amounts: Ints, rates: Ints) -> Ints:
+    """A table of each amount `scaled` by each rate."""
+    return table(np.multiply.outer(amounts.tolist(), rates.tolist()) // MILLION)
+
+
+# By strain, lockdown and testing; and by slot and gate.
+LOCAL_TRANSMISSION = products(products(table([MILLION, c.STRAIN_MULTIPLIER]), c.TRANSMISSION), c.TESTING_FACTOR)
+TRAFFIC = products(c.MOBILITY, c.PASSAGE)
 
 
 @inlined
@@ -14,7 +26,8 @@ def scaled(amount: int, rate: int) -> int:
 
 @inlined
 def per_million(part: int, whole: int) -> int:
-    return i64(u64(part * MILLION) // u64(whole)) if whole else 0
+    """Dividing as floats is the faster, and truncates to the same number while `part * MILLION` is below 2**53."""
+    return i64(part * MILLION / whole) if whole else 0
 
 
 @inlined
@@ -36,16 +49,19 @@ def latch(state: State, seat: int, action: Action) -> bool:
 
 @kernel
 def resolve_week(state: State, log: EventLog | None) -> bool:
+    """A step at a time for all regions, so that the processor can overlap their chains of divisions."""
     for position in range(REGIONS):
         begin_week(state.regions[position])
     for position in range(REGIONS):
         send_aid(state, state.regions[position])
     for position in range(REGIONS):
-        region = state.regions[position]
         spread(state, position)
+    for position in range(REGIONS):
         run_economy(state, position)
-        resolve_cases(region)
-        publish_report(region, state.tick + 1)
+    for position in range(REGIONS):
+        resolve_cases(state.regions[position])
+    for position in range(REGIONS):
+        publish_report(state.regions[position], state.tick + 1)
     state.tick += 1
     state.done = state.tick == state.weeks
     return True
@@ -69,13 +85,10 @@ def send_aid(state: State, sender: Region) -> None:
 @inlined
 def spread(state: State, position: int) -> None:
     region = state.regions[position]
-    transmission = c.TRANSMISSION[u64(region.report.lockdown)]
-    if state.tick >= state.strain_week:
-        transmission = scaled(transmission, c.STRAIN_MULTIPLIER)
-    force = scaled(scaled(transmission, c.TESTING_FACTOR[u64(region.report.testing)]), region.prevalence)
+    report, strain = region.report, u64(state.tick >= state.strain_week)
+    force = scaled(LOCAL_TRANSMISSION[strain, u64(report.lockdown), u64(report.testing)], region.prevalence)
     for slot in range(SLOTS):
-        gate = max(region.report.gates[slot], far_gate(state, position, slot))
-        traffic = scaled(c.MOBILITY[slot], c.PASSAGE[u64(gate)])
+        traffic = TRAFFIC[slot, u64(max(report.gates[slot], far_gate(state, position, slot)))]
         imported = scaled(traffic, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
         region.imported[slot] = scaled(region.susceptible, imported)
         force += imported

@@ -1,5 +1,7 @@
 """The only chance in Contagion: who governs where, where the outbreak starts, and when the new strain comes."""
 
+import numpy as np
+
 from spillover.games.contagion.constants import (
     EARLIEST_STRAIN_WEEK,
     INITIAL_INFECTED,
@@ -10,11 +12,11 @@ from spillover.games.contagion.constants import (
 )
 from spillover.games.contagion.records import Params, State
 from spillover.games.contagion.rules import publish_report
-from spillover.kernels import clear, i64, inlined, kernel, u64
+from spillover.kernels import Ints, clear, i64, inlined, kernel, table, u64
 
 Stream = tuple[int, int]  # the two words of xoroshiro128+ (55, 14, 36), as in Nim's std/random
 
-JUMP = (u64(0xBEAC0467EBA5FACB), u64(0xD86B048B86AA9922))
+JUMP = 0xD86B048B86AA9922_BEAC0467EBA5FACB
 ALL_ONES = u64(2**64 - 1)
 MOST_DRAWS = 22
 
@@ -39,28 +41,36 @@ def reset(state: State, params: Params, seed: int) -> None:
         publish_report(region, 0)
 
 
-@kernel
-def seeded(seed: int) -> Stream:
-    mixed = seed * 7919 + 17
-    stream = u64(mixed >> 16), u64(mixed & 0xFFFF)
-    first = second = u64(0)
-    for word in JUMP:
-        for bit in range(64):
-            if word >> u64(bit) & u64(1):
-                first, second = first ^ stream[0], second ^ stream[1]
-            stream = advance(stream)
-    return advance((first, second))
-
-
 @inlined
 def advance(stream: Stream) -> Stream:
     first, mixed = stream[0], stream[0] ^ stream[1]
-    return rotate_left(first, 55) ^ mixed ^ mixed << u64(14), rotate_left(mixed, 36)
+    return (first << u64(55) | first >> u64(9)) ^ mixed ^ mixed << u64(14), mixed << u64(36) | mixed >> u64(28)
+
+
+def _jump_table() -> Ints:
+    """The stream that seeding gives a number with one hex digit set: by word, the digit's place, and its value."""
+    numbers = np.arange(16) << np.arange(0, 64, 4)[:, None]
+    stream = np.array([numbers >> 16, numbers & 0xFFFF]).view(np.uint64)
+    jumped = np.zeros_like(stream)
+    for bit in range(128):
+        if JUMP >> bit & 1:
+            jumped ^= stream
+        stream = np.array(advance.py_func(stream))  # type: ignore[attr-defined]
+    return table(jumped, np.uint64)
+
+
+JUMPED = _jump_table()
 
 
 @inlined
-def rotate_left(word: int, bits: int) -> int:
-    return word << u64(bits) | word >> u64(64 - bits)
+def seeded(seed: int) -> Stream:
+    """Seeding jumps 2**64 draws ahead. That only shifts and xors, so a number's digits can jump one by one."""
+    mixed = u64(seed * 7919 + 17)
+    first = second = u64(0)
+    for place in range(16):
+        digit = mixed >> u64(4 * place) & u64(15)
+        first, second = first ^ JUMPED[0, place, digit], second ^ JUMPED[1, place, digit]
+    return advance((first, second))
 
 
 @inlined
