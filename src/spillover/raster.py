@@ -39,4 +39,4 @@ class Raster:
         left, top, right, bottom = (max(0, round(edge)) for edge in (left, top, right, bottom))
         window = self.pixels[top:bottom, left:right]
         rows, columns = np.indices(window.shape[:2])
-        return window, complex(left + 0.5, top + 0.5) + columns + rows * np.complex128(1j)
+        return window, np.asarray(complex(left + 0.5, top + 0.5) + columns + rows * 1j)

@@ -41,7 +41,7 @@ class Codec:
     def __reduce__(self) -> tuple[Any, ...]:
         return Codec, (self.game.name, self.config, self.name)
 
-    def observation_space(self, *outer: int) -> spaces.Box[np.float32]:
+    def observation_space(self, *outer: int) -> spaces.Space[Observations]:
         low, high = self.encoding.bounds
         return spaces.Box(low, high, (*outer, self.size), np.float32)
 

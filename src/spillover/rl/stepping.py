@@ -37,8 +37,9 @@ class Run(Record):
 
 
 @cache
-def step_kernel(game: Game, name: str, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
-    label, ask_bots, play_turn = f"{game.name}.{name}", bots_kernel(game), turn_kernel(game)
+def step_kernel(game: Game, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
+    label = ".".join([game.name, *(f"{part.__module__}.{part.__qualname__}" for part in (observe, decide))])
+    ask_bots, play_turn = bots_kernel(game), turn_kernel(game)
     reset, score = game.engine.reset, game.engine.score
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
 

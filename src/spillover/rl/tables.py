@@ -154,7 +154,7 @@ class Tables:
         final = np.zeros(observations.shape, np.float32) if self._restart_at_once else observations
         numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
         self._crew.run(
-            step_kernel(codec.game, codec.name, encoding.observe, encoding.decide),
+            step_kernel(codec.game, encoding.observe, encoding.decide),
             self._shares,
             *self._fixed,
             self._runs,

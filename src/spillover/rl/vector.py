@@ -6,6 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from spillover.batch import thread_count
@@ -34,8 +35,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Choices, Array]):
         self.metadata = tables.metadata | {"autoreset_mode": mode}
         self.single_observation_space = codec.observation_space(*seats)
         self.single_action_space = codec.action_space(*seats)
-        self.observation_space = codec.observation_space(*self._shape)
-        self.action_space = codec.action_space(*self._shape)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: Json | None = None
