@@ -14,6 +14,7 @@ A batch leaves out update_hash and the event log, so the rules may depend on nei
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -90,12 +91,16 @@ class Engine:
     measure: Callable[[Any, Any], None]
     """`measure(state, measures)`."""
 
+    @cached_property
+    def flat_limits(self) -> list[tuple[int, int]]:
+        """The limits of each of an action's flat integers."""
+        dtype = self.action.dtype
+        return [self.action_limits[name] for name in dtype.names or () for _ in range(dtype[name].itemsize // 4)]
+
     def accepts(self, integers: tuple[int, ...]) -> bool:
         """Whether these flat integers are an action within the limits."""
-        dtype = self.action.dtype
-        limits = [self.action_limits[name] for name in dtype.names or () for _ in range(dtype[name].itemsize // 4)]
-        return len(integers) == len(limits) and all(
-            low <= value <= high for value, (low, high) in zip(integers, limits, strict=True)
+        return len(integers) == len(self.flat_limits) and all(
+            low <= value <= high for value, (low, high) in zip(integers, self.flat_limits, strict=True)
         )
 
 

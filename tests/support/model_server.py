@@ -75,8 +75,8 @@ class ModelServer(ThreadingHTTPServer):
     def url(self, provider="openai"):
         return f"http://127.0.0.1:{self.server_port}" + ("/v1" if provider == "openai" else "")
 
-    def model(self, provider="openai", name="test-model", **options):
-        return spillover.Model(f"{provider}:{name}", base_url=self.url(provider), **options)
+    def model(self, provider="openai", model="test-model", **options):
+        return spillover.Model(f"{provider}:{model}", base_url=self.url(provider), **options)
 
     def variables(self):
         return {"OPENAI_BASE_URL": self.url("openai"), "ANTHROPIC_BASE_URL": self.url("anthropic")}

@@ -1,5 +1,6 @@
 """One request to a model, in either protocol."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -15,6 +16,10 @@ from spillover.seats.model.wire import TIMEOUT, Exchange, current_exchange
 
 NO_KEY = "none"  # given none at all, the libraries would look for credentials of their own
 SHORTEST_SECRET = 8
+LAST_API_WITH_SAMPLING = "2023-06-01"  # later versions of Anthropic's API refuse a temperature for any model
+
+# The seat gives this warning itself, with its own name on it.
+warnings.filterwarnings("ignore", "Sampling parameters", UserWarning)
 
 # The library takes an unclosed <think> for the answer. With tags that never occur, it leaves the text as written.
 _AS_WRITTEN: Json = {"thinking_tags": ("<\0>", "</\0>"), "supports_json_schema_output": True}
@@ -58,18 +63,17 @@ class Client:
             model_request_parameters=parameters,
             instrument=False,
         )
-        return self._completion(response, exchange.answer)
+        return self._completion(response, exchange.usage)
 
     def redact(self, text: str) -> str:
         """Some servers repeat the key that they were sent."""
         return text.replace(self._key, "[key]") if len(self._key) >= SHORTEST_SECRET else text
 
-    def _completion(self, response: ModelResponse, body: Json) -> Completion:
+    def _completion(self, response: ModelResponse, reported: Json) -> Completion:
         def joined(kind: type[TextPart] | type[ThinkingPart]) -> str:
             return self.redact("".join(part.content for part in response.parts if isinstance(part, kind)))
 
         usage, refused = response.usage, response.finish_reason == "content_filter"
-        reported: Json = body["usage"] if isinstance(body.get("usage"), dict) else {}
         # The library reads missing usage as zero, and no request has zero input.
         output_is_known = usage.input_tokens and any(
             reported.get(key) is not None for key in ("completion_tokens", "output_tokens")
@@ -115,6 +119,8 @@ def _anthropic(options: Model, key: str, http: httpx2.AsyncClient) -> tuple[mode
 
     client = AsyncAnthropic(api_key=key, base_url=options.address(), http_client=http, max_retries=0, timeout=TIMEOUT)
     settings: Json = {"anthropic_cache_instructions": True}
+    if options.temperature is not None or options.extra.keys() & {"temperature", "top_p", "top_k"}:
+        settings["extra_headers"] = {"anthropic-version": LAST_API_WITH_SAMPLING}
     if options.reasoning_effort:
         settings["thinking"] = options.reasoning_effort != "none" and options.reasoning_effort
     provider = AnthropicProvider(anthropic_client=client)

@@ -25,9 +25,9 @@ class Connections:
 
     def client(self, model: Model) -> "Client":
         from spillover.seats.model.client import Client
-        from spillover.seats.model.wire import http_client
+        from spillover.seats.model.wire import WatchfulClient
 
-        self._http = self._http or http_client()
+        self._http = self._http or WatchfulClient()
         if (options := model.model_dump_json()) not in self._clients:
             self._clients[options] = Client(model, self._http)
         return self._clients[options]

@@ -121,8 +121,9 @@ class ModelSeat(Seat):
                 f"the server counted only {attempt.input_tokens:,} input tokens in {sent:,} characters, "
                 "so it may be cutting the prompt. Check its context size."
             )
-        if self.options.temperature is not None and "temperature" not in settings:
-            warnings["temperature"] = "this model takes no temperature, so none is sent."
+        asked_for = {*self.options.extra, *(["temperature"] if self.options.temperature is not None else [])}
+        for setting in asked_for - {*settings, "messages", "system"}:
+            warnings[setting] = f"this model takes no {setting}, so none is sent."
         if self.options.reasoning_effort and not settings.keys() & {"reasoning_effort", "thinking", "output_config"}:
             warnings["effort"] = "this model takes no such reasoning effort, so none is sent."
         for subject in warnings.keys() - self._warned:

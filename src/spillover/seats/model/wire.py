@@ -1,9 +1,11 @@
 """The HTTP client under the providers' libraries. It sees what they hide: the request as sent, and errors in a 200."""
 
 import json
+import re
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from http import HTTPStatus
+from typing import Any
 
 import httpx2
 
@@ -18,35 +20,39 @@ class Exchange:
     settings: Json | None = None
     """The request's body, less the messages."""
 
-    answer: Json = field(default_factory=dict)
+    usage: Json = field(default_factory=dict)
+    """As the server reported it."""
 
 
 current_exchange: ContextVar[Exchange] = ContextVar("current_exchange")
 
 
-def http_client() -> httpx2.AsyncClient:
-    return httpx2.AsyncClient(
-        timeout=TIMEOUT,
-        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
-        event_hooks={"request": [_note_settings], "response": [_expose_hidden_error]},
-    )
+class WatchfulClient(httpx2.AsyncClient):
+    def __init__(self) -> None:
+        super().__init__(timeout=TIMEOUT, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None))
+
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        exchange, sent = current_exchange.get(), json.loads(request.content)
+        exchange.settings = {key: value for key, value in sent.items() if key not in ("messages", "system")}
+        response = await super().send(request, **options)
+        try:
+            body = json.loads(await response.aread())
+        except (ValueError, RecursionError):
+            return response
+        if not response.is_success or not isinstance(body, dict):
+            return response
+        if status := _status_of_hidden_error(body):
+            response.status_code = status
+        elif isinstance(body.get("usage"), dict):
+            exchange.usage = body["usage"]
+        elif body.get("type") == "message":  # the library cannot read one that has no usage
+            no_usage = {"usage": {"input_tokens": 0, "output_tokens": 0}}
+            return httpx2.Response(response.status_code, json=body | no_usage, request=request)
+        return response
 
 
-async def _note_settings(request: httpx2.Request) -> None:
-    body = json.loads(request.content)
-    current_exchange.get().settings = {key: value for key, value in body.items() if key not in ("messages", "system")}
-
-
-async def _expose_hidden_error(response: httpx2.Response) -> None:
-    """Give an error that came inside a 200 the status that it should have had, so that it is classed like any other."""
-    await response.aread()
-    try:
-        body = response.json()
-    except (ValueError, RecursionError):
-        return
-    if not response.is_success or not isinstance(body, dict):
-        return
-    current_exchange.get().answer = body
+def _status_of_hidden_error(body: Json) -> int | None:
+    """The status that an error inside a 200 should have had, so that it is classed like any other."""
     match body:
         case {"error": error} if error:
             pass
@@ -55,8 +61,6 @@ async def _expose_hidden_error(response: httpx2.Response) -> None:
         case {"choices": [{"finish_reason": "error"}, *_]}:
             error = None
         case _:
-            return
+            return None
     code = str(error.get("code")) if isinstance(error, dict) else ""
-    response.status_code = (
-        int(code) if code.isdecimal() and "400" <= code < "600" and len(code) == 3 else HTTPStatus.BAD_GATEWAY
-    )
+    return int(code) if re.fullmatch("[45][0-9][0-9]", code) else HTTPStatus.BAD_GATEWAY

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+GAMES := contagion signals ecos
+
+.PHONY: demo test test-slow lint bench golden
+
+demo: $(VENV)/installed
+	@set -e; for game in $(GAMES); do $(BIN)/spillover play $$game --out demo/$$game.replay; echo; done
+	$(BIN)/spillover verify $(GAMES:%=demo/%.replay)
+
+test: lint
+	$(BIN)/pytest -n auto --dist worksteal
+
+# Everything too long for `make test`, then the games again with every index checked.
+test-slow: $(VENV)/installed-dev
+	$(BIN)/pytest -m slow
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist worksteal tests/games tests/golden tests/rl
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/installed-dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+golden: $(VENV)/installed-dev
+	$(BIN)/python -m tests.golden.playthrough
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ $(VENV)/installed

@@ -1,0 +1,191 @@
+"""A server's faults are ridden out or stop the run. They never become a move."""
+
+import asyncio
+import json
+import socket
+
+import pytest
+
+import spillover
+from spillover import SeatError
+from spillover.seats.model.throttle import Throttle
+from tests.support.command import run
+from tests.support.model_server import RESET, SILENCE, ModelServer, Raw, Says
+
+MOVE = {"lockdown": 3, "testing": 2}
+SHORT = {"seed": 1, "config": {"weeks": 4}}
+KEY = "sk-a-very-secret-key"
+
+both_protocols = pytest.mark.parametrize("provider", ["openai", "anthropic"])
+
+
+def error(status, kind, message, code=None, **headers):
+    return Raw(status, {"type": "error", "error": {"type": kind, "message": message, "code": code}}, headers)
+
+
+def in_order(*answers):
+    remaining = iter(answers)
+    return lambda request: next(remaining, MOVE)
+
+
+@both_protocols
+@pytest.mark.parametrize(
+    "fault",
+    [
+        error(429, "rate_limit_error", "Slow down", **{"Retry-After": "0"}),
+        error(500, "api_error", "Oops"),
+        error(529, "overloaded_error", "Overloaded"),
+        error(200, "overloaded_error", "Upstream failed", 502),
+        Raw(
+            200, {"choices": [{"index": 0, "message": {"role": "assistant", "content": ""}, "finish_reason": "error"}]}
+        ),
+        Raw(200, {}),
+        Raw(200, "<html>Please sign in</html>"),
+        Raw(502, "<html>Bad gateway</html>"),
+        RESET,
+        SILENCE,
+    ],
+    ids=["429", "500", "529", "error in 200", "failed choice", "empty 200", "page in 200", "page", "reset", "silence"],
+)
+def test_a_passing_fault_is_retried_in_sight_and_not_charged_to_the_model(fault, provider, caplog):
+    with ModelServer(in_order(MOVE, fault)) as server:
+        episode = spillover.play("contagion", [server.model(provider, timeout=3)], **SHORT)
+    assert [turn[0].source for turn in episode.decisions] == ["player"] * 4
+    assert len(server.received) == 5
+    assert server.received[1].body == server.received[2].body
+    assert caplog.text.count("Trying again in") == 1
+
+
+@both_protocols
+def test_retry_after_is_honoured(provider):
+    with ModelServer(in_order(error(429, "rate_limit_error", "Wait", **{"Retry-After": "2"}))) as server:
+        episode = spillover.play("contagion", [server.model(provider)], **SHORT)
+    assert episode.decisions[0][0].latency_ms >= 2000
+
+
+@pytest.mark.parametrize(
+    ("provider", "fault", "cause", "requests"),
+    [
+        (
+            "openai",
+            error(401, "invalid_request_error", f"Bad key {KEY}", "invalid_api_key"),
+            "key in MY_KEY was refused",
+            1,
+        ),
+        ("anthropic", error(401, "authentication_error", f"Bad key {KEY}"), "key in MY_KEY was refused", 1),
+        ("openai", error(404, "invalid_request_error", "No such", "model_not_found"), "'test-model' is unknown", 1),
+        ("anthropic", error(404, "not_found_error", "model: test-model"), "'test-model' is unknown", 1),
+        ("openai", error(400, "invalid_request_error", "Too long", "context_length_exceeded"), "context overflowed", 1),
+        (
+            "openai",
+            error(400, "exceed_context_size_error", "exceeds the available context size"),
+            "context overflowed",
+            1,
+        ),
+        ("anthropic", error(400, "invalid_request_error", "prompt is too long: 9 > 8"), "context overflowed", 1),
+        ("openai", error(429, "insufficient_quota", "Pay up", "insufficient_quota"), "quota is exhausted", 1),
+        ("openai", error(200, "billing", "No credits", 402), "quota is exhausted", 1),
+        ("anthropic", error(400, "invalid_request_error", "Your credit balance is too low"), "quota is exhausted", 1),
+        ("anthropic", error(400, "invalid_request_error", "top_k: no"), "request was refused .*top_k", 1),
+        (
+            "openai",
+            error(429, "rate_limit_error", "Tomorrow", **{"Retry-After": "86400"}),
+            "rate limited.*wait of 5 s",
+            1,
+        ),
+        ("anthropic", error(429, "rate_limit_error", "No", **{"Retry-After": "0"}), "rate limited.*after 3 tries", 3),
+        ("openai", error(503, "api_error", "Down"), "server failed.*after 2 tries", 2),
+        ("anthropic", SILENCE, "silent", 1),
+    ],
+)
+def test_a_lasting_fault_stops_the_run_and_names_seat_and_cause(
+    provider, fault, cause, requests, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("MY_KEY", KEY)
+    with ModelServer(lambda request: fault if request.view["week"] else MOVE) as server:
+        seats = ["laggard", server.model(provider, api_key_env="MY_KEY", retries=1)]
+        with pytest.raises(SeatError, match=rf"Seat 1 \({provider}:test-model\) cannot play: .*{cause}") as stopped:
+            spillover.play("contagion", seats, wait=5, out=tmp_path / "a.replay", **SHORT)
+    assert len(server.received) == 1 + requests
+    assert not spillover.load(tmp_path / "a.replay").done
+    assert KEY.encode() not in b"".join(
+        [str(stopped.value).encode(), *(path.read_bytes() for path in tmp_path.iterdir())]
+    )
+
+
+def test_a_key_that_a_model_repeats_reaches_no_file(monkeypatch, tmp_path):
+    monkeypatch.setenv("MY_KEY", KEY)
+    with ModelServer(lambda request: Says(json.dumps(MOVE | {"say": KEY}), reasoning=KEY)) as server:
+        spillover.play("contagion", [server.model(api_key_env="MY_KEY")], out=tmp_path / "a.replay", **SHORT)
+    assert [KEY.encode() in path.read_bytes() for path in tmp_path.iterdir()] == [False, False]
+
+
+@both_protocols
+def test_a_missing_key_stops_the_command_before_any_request(provider, tmp_path):
+    with ModelServer(in_order()) as server:
+        done = run(
+            "play",
+            "contagion",
+            "--seat",
+            f"{provider}:m",
+            "-o",
+            "api_key_env=UNSET_KEY",
+            "--json",
+            cwd=tmp_path,
+            env=server.variables(),
+        )
+    assert (done.returncode, done.stdout, server.received, [*tmp_path.iterdir()]) == (1, "", [], [])
+    assert f"Seat 0 ({provider}:m) cannot play: it has no key: set UNSET_KEY" in done.stderr
+
+
+@both_protocols
+def test_a_hosted_model_needs_its_providers_key(provider):
+    with pytest.raises(SeatError, match=f"set {provider.upper()}_API_KEY"):
+        spillover.Model(f"{provider}:m").key()
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+def test_an_unreachable_server_stops_the_run_even_when_each_turn_is_too_short_to_find_out(closed_port):
+    seat = spillover.Model("openai:m", base_url=f"http://127.0.0.1:{closed_port}/v1", retries=3)
+    with pytest.raises(SeatError, match="unreachable"):
+        spillover.play("signals", [seat], timed=True, config={"turnBudgetMs": 1000})
+
+
+def test_lateness_is_a_counted_fallback_only_under_the_games_clocks():
+    options = {"config": {"turnBudgetMs": 1000, "maxTicks": 8}}
+    with ModelServer(lambda request: Says("{}", delay=1.5)) as server:
+        decisions = [
+            spillover.play("signals", [server.model()], timed=timed, **options).decisions[0][0]
+            for timed in (False, True)
+        ]
+    assert [(decision.source, decision.cause) for decision in decisions] == [("player", ""), ("fallback", "timeout")]
+
+
+def test_the_throttle_halves_once_for_a_burst_of_refusals_and_recovers():
+    async def burst(throttle, refused):
+        peak = 0
+
+        async def request():
+            nonlocal peak
+            async with throttle.slot() as ticket:
+                peak = max(peak, throttle.in_flight)
+                await asyncio.sleep(0)
+                throttle.refused(ticket) if refused else throttle.answered()
+
+        await asyncio.gather(*(request() for _ in range(8)))
+        return peak
+
+    async def scenario():
+        throttle = Throttle(8)
+        peaks = [await burst(throttle, refused) for refused in (True, False, False, False, False, False)]
+        return peaks, throttle.in_flight
+
+    peaks, in_flight = asyncio.run(scenario())
+    assert (peaks[0], peaks[-1], in_flight) == (8, 8, 0)
+    assert peaks[1] < 6
