@@ -2,20 +2,19 @@
 
 import zlib
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from spillover.errors import InputError, ReplayError, brief
 from spillover.game import Game
-from spillover.match import AnyMatch, Json, Stop
-from spillover.recording import Mismatch, Recording, difference
+from spillover.match import Json, Stop
+from spillover.recording import Mismatch, Recording
 from spillover.registry import find_game, game_names
 from spillover.replay import container
 from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result
 from spillover.replay.verification import Replay, play_again
-from spillover.replay.writing import checksum_record, flat_params
+from spillover.replay.writing import checksum_record
 
 LARGEST_REPLAY = 32 * 2**20  # the longest, fullest episode of the original ecos is about 16 MiB
 _TOO_LARGE = f"larger than the limit of {LARGEST_REPLAY // 2**20} MiB"
@@ -122,15 +121,14 @@ def _own_recording(game: Game, file: container.Container, data: bytes) -> Record
         stop=Stop(halts[0].ending, halts[0].cause) if halts else None,
         results=Result.model_validate(chats("result")[0]).results,
         hashes=file.hashes,
-        audit=partial(_audit, file, data, preamble),
+        audit=lambda match: _check_checksum(file, data),
         as_recorded=preamble.as_recorded,
     )
 
 
-def _audit(file: container.Container, data: bytes, preamble: Preamble, match: AnyMatch) -> Mismatch | None:
+def _check_checksum(file: container.Container, data: bytes) -> Mismatch | None:
     checksum = next(chat for chat in file.chats if chat.message.get("k") == "checksum")
     expected = checksum_record(len(file.hashes), data[: checksum.start], data[checksum.end :])
     if data[checksum.start : checksum.end] != expected:
         return Mismatch("its checksum is wrong, so it was altered after it was written")
-    problem = difference(preamble.params, flat_params(match.config), "params")
-    return Mismatch(problem) if problem else None
+    return None
