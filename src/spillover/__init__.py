@@ -4,6 +4,7 @@ The names in `__all__` are the public interface. They are imported on first use,
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -44,7 +45,11 @@ __all__ = sorted(_MODULE_BY_NAME)
 def __getattr__(name: str) -> object:
     if name not in _MODULE_BY_NAME:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"{__name__}.{_MODULE_BY_NAME[name]}"), name)
+    module = f"{__name__}.{_MODULE_BY_NAME[name]}"
+    if name in _NAMES_BY_MODULE["rl"] and not (find_spec("gymnasium") and find_spec("pettingzoo")):
+        # Without the extra, `import *` and `help` must still work. The call says what to install.
+        return lambda *arguments, **options: import_module(module)
+    globals()[name] = getattr(import_module(module), name)
     return globals()[name]
 
 

@@ -141,6 +141,12 @@ class Episode:
         progress = "done after" if self.done else "at"
         return f"<Episode of {self.game}, seed {self._match.config.seed}, {progress} turn {self.turn}>"
 
+    def _repr_html_(self) -> str | None:
+        """A finished episode shows itself in a notebook."""
+        from spillover.viewer import notebook_html
+
+        return notebook_html(self._rules, self._match, self._as_recorded) if self.done else None
+
     def _check_running(self) -> None:
         if self.done:
             raise InputError(f"This episode is finished, after {self.turn} turns. `at(turn)` gives a playable copy.")
