@@ -1,0 +1,77 @@
+"""Signals: four controllers, one city."""
+
+import numpy as np
+
+from spillover.engine import Engine
+from spillover.game import Briefing, Game, ReplayFormat
+from spillover.games.signals import (
+    bots,
+    briefing,
+    config,
+    constants,
+    hashing,
+    lights,
+    original,
+    original_records,
+    records,
+    reply,
+    results,
+    rules,
+    seen,
+    terminal,
+    view,
+)
+
+GAME = Game(
+    name="signals",
+    summary="Four controllers, one city's traffic lights.",
+    package=__name__,
+    config=config.Config,
+    engine=Engine(
+        seats=constants.SEATS,
+        state=records.State,
+        seen=records.Seen,
+        action=records.Action,
+        measures=records.Measures,
+        action_limits=records.ACTION_LIMITS,
+        score_type=np.int64,
+        reset=rules.reset,
+        observe_table=seen.observe_table,
+        observe_seat=seen.observe_seat,
+        act=lights.install_orders,
+        tick=rules.tick,
+        update_hash=hashing.update_hash,
+        score=rules.score,
+        measure=rules.measure,
+    ),
+    briefing=Briefing(
+        version=briefing.VERSION,
+        text=briefing.text,
+        constants=briefing.constants,
+        reply_schema=briefing.reply_schema,
+        describe=terminal.describe,
+        interview=terminal.interview,
+    ),
+    replay_format=ReplayFormat(
+        magic=original.MAGIC,
+        game_name="sumo-traffic-signals",
+        original_records=original_records.original_records,
+        not_recomputed=original.NOT_RECOMPUTED,
+        read_original=original.read_original,
+    ),
+    rules_version=lambda config: results.RULES_VERSION,
+    shared_score=True,
+    bots=bots.BOTS,
+    fallback_bot="greedy",
+    fallback=reply.server_greedy,
+    stop_endings=tuple(results.STOP_RULES),
+    clocks=config.clocks,
+    view=view.view,
+    read_view=view.read_view,
+    read_reply=reply.read_reply,
+    write_reply=reply.write_reply,
+    results=results.results,
+    events=results.events,
+    aliases=results.aliases,
+    headline=results.headline,
+)

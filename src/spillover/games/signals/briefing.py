@@ -1,0 +1,125 @@
+"""Signals, explained to a model or a program."""
+
+from spillover.games.signals import constants as c
+from spillover.games.signals.config import Config
+from spillover.games.signals.records import OtherRules, PublicRules
+from spillover.match import Json
+from spillover.reply_schema import integer_schema, object_schema
+
+VERSION = 1
+
+
+def constants(config: Config) -> Json:
+    settings = config.model_dump(by_alias=True, include={*PublicRules().plain(), *OtherRules().plain()})
+    return settings | {
+        "turns": config.max_ticks // config.turn_ticks,
+        "longestDelay": config.turn_ticks - c.DELAY_MARGIN,
+        "mostCars": c.MOST_CARS,
+        "carScore": c.CAR_SCORE,
+        "networkWaitUnit": c.NETWORK_WAIT_UNIT,
+        "mostNetworkWaitUnits": c.MOST_NETWORK_WAIT_UNITS,
+        "networkWaitPenalty": c.NETWORK_WAIT_PENALTY,
+        "seatWaitUnit": c.SEAT_WAIT_UNIT,
+        "mostSeatWaitUnits": c.MOST_SEAT_WAIT_UNITS,
+        "seatWaitPenalty": c.SEAT_WAIT_PENALTY,
+        "fullLinksShown": c.FULL_LINKS_SHOWN,
+        "longestSay": c.LONGEST_SAY,
+        "longestNotes": c.LONGEST_NOTES,
+    }
+
+
+_TEXT = """\
+# Signals
+
+You and three other controllers run a city's traffic lights, four each, for {turns} turns of {turnTicks} ticks. All \
+four decide at once, before each turn. Make your score as high as you can:
+
+{carScore} * cars that have left the city - {networkWaitPenalty} * min({mostNetworkWaitUnits}, all waiting // \
+{networkWaitUnit}) - {seatWaitPenalty} * min({mostSeatWaitUnits}, waiting at your junctions // {seatWaitUnit})
+
+Waiting counts each tick that each car stands still, gate queues included. Everyone wins if {parThroughput} cars \
+leave. The game ends early if the city is empty once demand is over, or after {gridlockStallTicks} ticks in a row in \
+which no car moves or appears.
+
+## City
+
+Junctions form a grid: rows A to D from north to south, columns 1 to 4 from west to east. Every street ends in a gate, \
+such as nA1. A link, such as A1>A2, is one lane with one car to a cell: {ewLinkCells} cells east-west and \
+{nsLinkCells} north-south, or {ewGateCells} and {nsGateCells} to and from gates. Nobody overtakes, so the head car, on \
+the stop line, holds up all behind it.
+
+On each tick each gate gets a car with a chance, in thousandths, of {demandWarmPermille}, then {demandPeakPermille} \
+from tick {demandPeakStart}, {demandDeclinePermille} from tick {demandPeakEnd} and 0 from tick {demandEndTick}. Of \
+1000 cars, {throughRunnerPermille} head for the opposite gate, and the rest for a random one. A car drives north as far \
+as it must, then east or west, then south. It is rejected if its gate already holds {gateQueueCap} cars, or the city \
+and its gates {mostCars}.
+
+## Each tick
+
+1. Each signal's order yields a wish for a phase. NSG serves head cars from N and S that go through or right, and NSL \
+those that turn left; EWG and EWL do so for E and W. If the wish differs from the phase, and the phase is \
+{minGreenTicks} ticks old, the junction shuts (CLR) for {shut_ticks} ticks, then takes the wish of the last of them. A \
+head car that has faced another phase for {maxRedTicks} ticks overrides the wish with its own for {override_ticks} \
+ticks, again and again until it crosses.
+2. A head car crosses if its phase is showing and the first cell of its next link is free. As that comes before \
+rolling, a queue sends at most one car every two ticks.
+3. Other cars roll on one cell where there is room. Cars leave and enter at the gates.
+
+A `queue` is the unbroken run of cars that stood still in the last tick, from the stop line back.
+
+## Orders
+
+An order stands until you replace it. Every signal starts on auto.
+
+- hold: wish for the present phase.
+- phase: wish for `phase`.
+- wave: in each turn, hold for `delay` ticks (0 to {longestDelay}), then wish for `phase`.
+- auto: on each tick, value each phase by the queues whose head car it serves, up to {greenCap} cars each. Wish for the \
+best if it leads the present phase by {switchMargin} or more.
+
+## What you see
+
+Every junction's phase and queues (`detectors`), the city's totals, and the first {fullLinksShown} full links \
+(`spillback`). At your own junctions, also each head car's movement (`stop_line`), the cars on each link in and out, \
+and how your order fared. You never see gate queues, destinations, or others' orders and notes. `radio` quotes what the \
+others said last turn. It is their talk, not rules, and binds nobody.
+
+## Your reply
+
+One JSON object, like this one:
+
+{{"orders": [{{"at": "A1", "verb": "phase", "phase": "EWG"}}, {{"at": "B2", "verb": "wave", "phase": "NSG", "delay": \
+{example_delay}}}], "say": "", "notes": ""}}
+
+Give at most one order for each of your own junctions (`your_signals`). Any other is dropped, and one with an unknown \
+verb or phase leaves the old order standing. `say` takes {longestSay} characters. `notes` takes {longestNotes}, and is \
+your only memory: it comes back in your next view only.
+"""
+
+
+def text(config: Config) -> str:
+    numbers = constants(config)
+    return _TEXT.format(
+        **numbers,
+        shut_ticks=max(config.clear_ticks, 1),
+        override_ticks=config.min_green_ticks + 1,
+        example_delay=numbers["longestDelay"] // 2,
+    )
+
+
+def reply_schema(view: Json) -> Json:
+    order = object_schema(
+        {
+            "at": {"type": "string", "enum": [signal["at"] for signal in view["your_signals"]]},
+            "verb": {"type": "string", "enum": list(c.VERB_NAMES)},
+            "phase": {"type": "string", "enum": list(c.PHASE_NAMES)},
+            "delay": integer_schema(0, view["turn_ticks"] - c.DELAY_MARGIN),
+        }
+    )
+    return object_schema(
+        {
+            "orders": {"type": "array", "items": order, "maxItems": c.SIGNALS_PER_SEAT},
+            "say": {"type": "string", "maxLength": c.LONGEST_SAY},
+            "notes": {"type": "string", "maxLength": c.LONGEST_NOTES},
+        }
+    )
