@@ -1,7 +1,7 @@
 """What a game's `board` module gives the viewer. A game without one is shown as plates, a feed and a score chart."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -22,3 +22,6 @@ class Board:
 
     take_snapshot: Callable[[Any, Any], None] | None = None
     """The kernel `take_snapshot(state, snapshot)` fills in a snapshot that starts as zeros."""
+
+    param_limits: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """The range of each field of the engine's params that has no config key of the same name to take it from."""

@@ -43,7 +43,9 @@ def open_page(browser):
         page.problems = []
         page.on("pageerror", lambda error: page.problems.append(str(error)))
         page.on("console", lambda message: message.type == "error" and page.problems.append(message.text))
-        page.on("request", lambda request: _is_own(request.url, url) or page.problems.append(f"asked for {request.url}"))
+        page.on(
+            "request", lambda request: _is_own(request.url, url) or page.problems.append(f"asked for {request.url}")
+        )
         pages.append(page)
         page.goto(url)
         return page

@@ -1,6 +1,7 @@
 """The kernels that a browser calls, and the records that it reads."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ def manifest_of(game: Game) -> Json:
     """All that a page must know to read this game's replays and to drive its module."""
     engine, params = game.engine, _params_of(game)
     board: Board | None = game.part("board")
+    stated = board.param_limits if board else {}
     return {
         "name": game.name,
         "summary": game.summary,
@@ -52,8 +54,8 @@ def manifest_of(game: Game) -> Json:
         "log": layout_of(EventLog.dtype),
         "eventWidth": EVENT_WIDTH,
         "snapshot": layout_of((board.snapshot or engine.state).dtype) if board else None,
-        "actionLimits": _flat_limits(engine.action, engine.action_limits.__getitem__),
-        "paramLimits": _flat_limits(params, lambda name: limits_of(game.config, name)),
+        "actionLimits": [*_flat_limits(engine.action.dtype, engine.action_limits.__getitem__)],
+        "paramLimits": [*_flat_limits(params.dtype, lambda name: stated.get(name) or limits_of(game.config, name))],
     }
 
 
@@ -72,14 +74,11 @@ def _params_of(game: Game) -> type[Record]:
     return type(game.config.resolve(seed=0).params())
 
 
-def _flat_limits(record: type[Record], limits: Callable[[str], tuple[Any, Any]]) -> list[Json]:
+def _flat_limits(record: np.dtype[Any], limits_by_name: Callable[[str], tuple[Any, Any]]) -> Iterator[Json]:
     """The range of each run of a record's flat integers. A bound that is not known is None."""
-    fields = {name: record.dtype[name] for name in record.dtype.names or ()}
-    return [
-        {"name": name, "count": _count(field), "range": limits(name)} for name, field in fields.items() if field.itemsize
-    ]
-
-
-def _count(dtype: np.dtype[Any]) -> int:
-    one = sum(_count(dtype.base[name]) for name in dtype.base.names) if dtype.base.names else 1
-    return one * int(np.prod(dtype.shape))
+    for name in record.names or ():
+        item, count = record[name].base, math.prod(record[name].shape)
+        if item.names:
+            yield from [*_flat_limits(item, limits_by_name)] * count
+        else:
+            yield {"name": name, "count": count, "range": limits_by_name(name)}

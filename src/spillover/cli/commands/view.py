@@ -31,7 +31,11 @@ def view(
 
     with compile_notice():
         played = replay.read(file)
-        if out and out.exists() and any(given and given.exists() and out.samefile(given) for given in (file, transcript)):
+        if (
+            out
+            and out.exists()
+            and any(given and given.exists() and out.samefile(given) for given in (file, transcript))
+        ):
             raise InputError(f"The page would replace {out}, which it is made from. Give --out another name.")
         lines = read_transcript(transcript, played.game.name, played.match.config.resolved()) if transcript else None
         page = page_for(played, lines)

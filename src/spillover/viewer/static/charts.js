@@ -4,7 +4,7 @@ import { h, svg, tinted } from "viewer/dom.js";
 import { clamp, exact, short } from "viewer/numbers.js";
 
 const SIDE = 1000; // of the square in which lines are drawn, before it is stretched to fit
-const HEADROOM = 1.06;
+const HEADROOM = 1.04;
 
 /** @param {import("viewer/types.js").Chart[]} specs  @param {(tick: number) => void} onSeek */
 export function charts(specs, lastTick, onSeek) {
@@ -31,7 +31,7 @@ function chart({ title, lines, mark, logarithmic, unit = "" }, lastTick, onSeek)
     { onclick: seek, onpointermove: seek },
     svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", role: "img", "aria-label": title }, paths),
     veil,
-    mark && h(".level", { style: { bottom: `${height(mark.value) * 100}%` } }, h("span", {}, mark.label)),
+    mark && h(height(mark.value) > 0.8 ? ".level.high" : ".level", { style: { bottom: `${height(mark.value) * 100}%` } }, h("span", {}, mark.label)),
   );
   const readouts = lines.filter((line) => line.label).map((line) => ({ line, element: h("span", tinted(line.colour)) }));
   const axis = h(".axis", {}, [high, low].map((value) => h("span", {}, short(value) + unit)));

@@ -3,7 +3,7 @@
 import { fill, h, onChange, tinted } from "viewer/dom.js";
 import { range } from "viewer/numbers.js";
 
-const MOST_SHOWN = 80;
+const MOST_SHOWN = 50;
 
 /** What marks a decision as something other than a player's first answer, taken as it stood. */
 export function flagsOf({ source, cause, corrected }) {

@@ -31,7 +31,6 @@ export async function playAgain(recording) {
 /** Tick 0 is the opening. Turns count from 1. */
 export class Film {
   #take;
-  #snapshots = [];
 
   constructor(recording, take) {
     this.#take = take;
@@ -44,7 +43,7 @@ export class Film {
 
   /** The board's snapshot record, or else the state, as an object. */
   snapshot(tick) {
-    return (this.#snapshots[tick] ??= readRecord(this.recording.game.snapshot, this.#take.snapshots[tick]));
+    return readRecord(this.recording.game.snapshot, this.#take.snapshots[tick]);
   }
 
   /** The rows that the tick wrote to the event log: a kind, then its numbers. */

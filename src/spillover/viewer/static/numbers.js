@@ -15,9 +15,10 @@ export function scatter(key) {
 
 const formatter = (options) => new Intl.NumberFormat("en", options).format;
 export const whole = formatter({ maximumFractionDigits: 0 });
-export const short = formatter({ notation: "compact", maximumSignificantDigits: 3 });
+const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
 const hundredths = formatter({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
+export const short = (value) => (Math.abs(value) < 10_000 && Math.abs(value) >= 100 ? whole(value) : compact(value));
 export const exact = (value) => (Number.isInteger(value) ? whole(value) : hundredths(value));
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

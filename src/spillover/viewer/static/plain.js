@@ -18,7 +18,7 @@ export function plainGame(film, aliases = range(film.recording.game.seats).map((
     ticksPerSecond: Math.max(1, film.lastTick / SECONDS_TO_WATCH),
     turnName: "Turn",
     scene: (film, tick) => ({ turn: film.turnAt(tick) }),
-    decision: (film, turn, seat) => Object.entries(film.action(turn, seat)).map(fieldInWords).join(", "),
+    decision: (film, turn, seat) => actionInWords(film.decisions(turn)[seat].action, film.recording.game.actionLimits),
     moments: () => [],
     charts: (film) => [scoreChart(film, seats)],
     ending: (film) => ({
@@ -36,4 +36,7 @@ export function scoreChart(film, seats) {
   return { title: "Score", lines: seats.map(({ colour }, seat) => ({ colour, values: values(seat) })) };
 }
 
-const fieldInWords = ([name, value]) => `${name.replace(/[A-Z]/g, " $&").toLowerCase()} ${value.join?.(" ") ?? value}`;
+function actionInWords(action, fields) {
+  const numbers = [...action];
+  return fields.map(({ name, count }) => [name.replaceAll("_", " "), ...numbers.splice(0, count)].join(" ")).join(", ");
+}

@@ -1,4 +1,4 @@
-/** The engine's records as plain objects, by the layouts that Python exports. Arrays of numbers are not copied. */
+/** The engine's records as objects, by the layouts that Python exports. */
 
 const ARRAYS = {
   bool: Uint8Array,
@@ -14,20 +14,39 @@ const ARRAYS = {
   float64: Float64Array,
 };
 
-/** Field names come out in camel case. Signed 64-bit integers become numbers; unsigned ones, which hold bits, do not. */
+/**
+ * Fields have their names in camel case, and are read only when asked for, so a record cannot be spread or cloned.
+ * Signed 64-bit integers become numbers; unsigned ones, which hold bits, stay BigInts.
+ */
 export function readRecord(layout, buffer, offset = 0) {
-  if (layout.fields) {
-    const record = {};
-    for (const [name, field] of Object.entries(layout.fields)) {
-      field.key ??= name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
-      record[field.key] = readRecord(field, buffer, offset + field.offset);
-    }
-    return record;
-  }
+  if (layout.fields) return new (layout.Record ??= recordClass(layout.fields))(buffer, offset);
   if (layout.type) return readNumbers(layout.type, buffer, offset, 1)[0];
   const { item, length } = layout;
   if (item.type) return readNumbers(item.type, buffer, offset, length);
   return Array.from({ length }, (_, index) => readRecord(item, buffer, offset + index * item.size));
+}
+
+function recordClass(fields) {
+  return class {
+    #buffer;
+    #offset;
+    #read = {};
+
+    constructor(buffer, offset) {
+      [this.#buffer, this.#offset] = [buffer, offset];
+    }
+
+    static {
+      for (const [name, field] of Object.entries(fields)) {
+        const key = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+        Object.defineProperty(this.prototype, key, {
+          get() {
+            return (this.#read[key] ??= readRecord(field, this.#buffer, this.#offset + field.offset));
+          },
+        });
+      }
+    }
+  };
 }
 
 function readNumbers(type, buffer, offset, length) {

@@ -26,7 +26,7 @@
 import { COLOURS, farSlot, GATES, HOSPITALS, layoutFor, NAMES, neighbour, ROAD_ENDS, roadFrom } from "games/contagion/map.js";
 import { CAPACITY, DEAD, drawLabel, drawRegion, drawSmallLabel, drawWall, REPORTED, UNREPORTED } from "games/contagion/regions.js";
 import { drawAid, drawCrossings, drawGate, drawGates, drawParcel, drawRoads } from "games/contagion/roads.js";
-import { ease, range, short, sum, whole } from "viewer/numbers.js";
+import { ease, range, sum, whole } from "viewer/numbers.js";
 
 const GATE_REACH = 20;
 
@@ -62,7 +62,7 @@ export const board = {
     positions.map((position) => ({
       alias: NAMES[position],
       colour: COLOURS[position],
-      facts: `ledger ${short(regions[position].gdp)} · ${whole(regions[position].dead)} dead`,
+      facts: `ledger ${whole(regions[position].gdp)} · ${whole(regions[position].dead)} dead`,
     })),
 };
 

@@ -15,9 +15,9 @@ export const farSlot = (slot) => [1, 0, 2][slot];
 export const ROAD_ENDS = range(6).flatMap((position) => range(3).map((slot) => ({ position, slot })));
 
 const WIDE = {
-  extent: [1240, 660],
+  extent: [1270, 660],
   radius: 76,
-  centres: [[475, 96], [765, 96], [905, 330], [765, 564], [475, 564], [335, 330]],
+  centres: [[490, 96], [780, 96], [925, 330], [780, 564], [490, 564], [345, 330]],
 };
 const COMPACT = {
   extent: [380, 500],

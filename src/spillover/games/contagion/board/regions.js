@@ -5,7 +5,7 @@ import { mix, range, short, whole } from "viewer/numbers.js";
 
 // Cases run from dozens to hundreds of thousands, so the number of dots follows their square root.
 const DOTS = 260;
-const PEOPLE_IN_ALL_DOTS = 500_000;
+const PEOPLE_IN_ALL_DOTS = 300_000;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const dotsFor = (people) => Math.min(DOTS, DOTS * Math.sqrt(people / PEOPLE_IN_ALL_DOTS));
 
@@ -49,7 +49,7 @@ export function drawWall(pen, radius, lockdown, colour, shutters = 16) {
   if (closed) pen.circle(0, 0, radius, { stroke: colour, width: Math.max(4, radius / 8), dash: [closed, pitch - closed], cap: "butt" });
 }
 
-const LABEL_WIDTH = 218;
+const LABEL_WIDTH = 232;
 
 /** Beside the region, on the side away from the middle of the map. */
 export function drawLabel(pen, { centres, radius, extent }, position, region, isOwn) {
@@ -65,7 +65,7 @@ export function drawLabel(pen, { centres, radius, extent }, position, region, is
     drawDial(pen, "Testing", 128, 75, region.testing, MAX_TESTING, COLOURS[position]);
     if (region.say) drawTalk(pen, region.say, 94, COLOURS[position]);
   });
-  drawHospital(pen, x, y + radius * 0.98, region.hospital, 13);
+  drawHospital(pen, x, y + radius * 0.6, region.hospital, 11.5);
 }
 
 function drawCases(pen, { infected, confirmed }, y) {
@@ -84,7 +84,8 @@ function drawTalk(pen, say, y, colour) {
   const font = { size: 14.5, family: "serif", italic: true };
   const lines = pen.wrap(say, LABEL_WIDTH - 14, 3, font);
   pen.line([[14, y], [22, y - 8], [30, y]], { fill: colour, alpha: 0.15 });
-  pen.box(-2, y, LABEL_WIDTH + 4, 12 + 18 * lines.length, 9, { fill: colour, alpha: 0.15 });
+  const width = Math.max(30, ...lines.map((line) => pen.measure(line, font))) + 20;
+  pen.box(-2, y, width, 12 + 18 * lines.length, 9, { fill: colour, alpha: 0.15 });
   lines.forEach((line, row) => pen.text(line, 8, y + 16 + 18 * row, font));
 }
 

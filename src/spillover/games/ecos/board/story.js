@@ -1,0 +1,109 @@
+/** An Ecos replay. Its snapshots are the `Snapshot` records of this package. */
+
+import { board } from "games/ecos/board.js";
+import { EFFECT_TICKS } from "games/ecos/meadow.js";
+import { ALIASES, DENSITY_COLUMNS, DENSITY_ROWS, GRAZERS, SPECIES } from "games/ecos/species.js";
+import { winnerLine } from "viewer/ending.js";
+import { capitalised, counted, range, whole } from "viewer/numbers.js";
+import { scoreChart } from "viewer/plain.js";
+
+const [PREDATION, STARVE, BIRTH, ALARM, COLLAPSE, GENERATION] = range(6); // records.py says what each row holds
+const LONGEST_EFFECT = Math.max(...Object.values(EFFECT_TICKS));
+
+/** @type {import("viewer/types.js").Story} */
+export const story = { ticksPerSecond: 12, turnName: "Generation", scene, conceal, decision, moments, charts, ending };
+
+function scene(film, tick) {
+  const { params, role, species } = film.snapshot(tick);
+  const { generations, ticksPerGeneration, width, height, cap } = params;
+  const effects = range(LONGEST_EFFECT).flatMap((age) => film.events(tick - age).map((row) => ({ age, ...effectOf(row) })));
+  return {
+    tick,
+    generations,
+    ticksPerGeneration,
+    width,
+    height,
+    roles: [...role],
+    species: species.map(({ population, biomass, alarmed, doctrine, x, y, energy, age, heading }, index) => {
+      const was = survivors(film, tick, index);
+      const bodies = range(population).map((i) => ({ x: x[i], y: y[i], energy: energy[i], age: age[i], heading: heading[i], was: was[i] }));
+      return { population, biomass, cap: cap[index], doctrine: [...doctrine], alarmed: alarmed !== 0, bodies };
+    }),
+    effects: effects.filter(({ kind, age }) => age < EFFECT_TICKS[kind]),
+  };
+}
+
+/** The indices, a tick earlier, of the bodies that are still alive. They keep their order, and newborns follow them. */
+function survivors(film, tick, species) {
+  const deadIn = ([kind, first, second]) =>
+    kind === PREDATION && species === GRAZERS ? first : kind === STARVE && first === species ? second : null;
+  const dead = new Set(film.events(tick).map(deadIn));
+  return range(film.snapshot(Math.max(0, tick - 1)).species[species].population).filter((index) => !dead.has(index));
+}
+
+function effectOf([kind, ...numbers]) {
+  if (kind === PREDATION) return { kind: "kill", species: GRAZERS, x: numbers[1], y: numbers[2] };
+  if (kind === STARVE) return { kind: "starve", species: numbers[0], x: numbers[2], y: numbers[3] };
+  if (kind === BIRTH) return { kind: "birth", species: numbers[0], x: numbers[1], y: numbers[2], parent: numbers.slice(4, 6) };
+  return null;
+}
+
+function conceal({ effects, species, ...known }, own) {
+  const part = (length, side, parts) => Math.min(parts - 1, Math.floor((length * parts) / side));
+  const counts = species.map(({ population, biomass, cap, doctrine, bodies }, index) => {
+    const density = Array(DENSITY_COLUMNS * DENSITY_ROWS).fill(0);
+    for (const { x, y } of bodies) density[DENSITY_COLUMNS * part(y, known.height, DENSITY_ROWS) + part(x, known.width, DENSITY_COLUMNS)]++;
+    return { population, biomass, cap, density, ...(index === known.roles[own] && { doctrine }) };
+  });
+  return { ...known, species: counts, own };
+}
+
+function decision(film, turn, seat) {
+  const [before, after] = [0, 1].map((ticks) => film.snapshot(film.startOf(turn) + ticks));
+  const role = after.role[seat];
+  const [old, doctrine] = [before, after].map(({ species }) => species[role].doctrine);
+  const dials = Object.keys(SPECIES[role].dials).map((label, dial) =>
+    turn > 1 && old[dial] !== doctrine[dial] ? `${label} ${old[dial]} → ${doctrine[dial]}` : `${label} ${doctrine[dial]}`,
+  );
+  return dials.join(", ");
+}
+
+function moments(film) {
+  const momentOf = (tick, [kind, species, population]) => {
+    if (kind === ALARM) return { tick, text: `Alarm: the ${SPECIES[species].role} ${species ? "are" : "is"} down to ${population}`, colour: "amber" };
+    if (kind === COLLAPSE) return { tick, text: `${diedOut(species)}, and the meadow collapses`, colour: "red" };
+    if (kind !== GENERATION) return [];
+    const gains = film.scores(tick).map((score, seat) => `${ALIASES[seat]} +${(score - film.scores(tick - 1)[seat]).toFixed(2)}`);
+    return { tick, text: `Generation ${film.turnAt(tick)} scores: ${gains.join(", ")}`, colour: "muted" };
+  };
+  return range(film.lastTick + 1).flatMap((tick) => film.events(tick).flatMap((row) => momentOf(tick, row)));
+}
+
+const diedOut = (species) => capitalised(`the ${SPECIES[species].role} died out`);
+
+function charts(film) {
+  const { cap } = film.snapshot(0).params;
+  const lines = SPECIES.map(({ role, colour }, index) => ({
+    label: role,
+    colour,
+    values: film.series(({ species }) => Math.round((100 * species[index].population) / cap[index])),
+  }));
+  return [{ title: "Share of cap", lines, unit: "%", mark: { label: "alarm", value: 15 } }, scoreChart(film, board.seats(scene(film, 0)))];
+}
+
+function ending(film) {
+  const { role, species, episode } = film.snapshot(film.lastTick);
+  const extinct = species.findIndex(({ population }) => !population);
+  const bySeat = (values) => [...role].map((index) => values[index]);
+  const course =
+    extinct < 0 ? `All three species lived through ${counted(film.lastTurn, "generation")}.` : `${diedOut(extinct)} in generation ${film.lastTurn}.`;
+  return {
+    title: winnerLine(ALIASES, film.scores(film.lastTick)),
+    text: `${course} Predators ate ${whole(episode.eaten)} of the grazers.`,
+    columns: [
+      { label: "Alive", values: bySeat(species.map(({ population }) => population)) },
+      { label: "Born", values: bySeat(episode.births) },
+      { label: "Starved", values: bySeat(episode.starved) },
+    ],
+  };
+}

@@ -1,0 +1,135 @@
+/** A Signals replay. Its snapshots are the `Picture` records of this package. */
+
+import { ALL_RED, COLOURS, CORRIDORS, GATES, JUNCTIONS, LINKS, PHASES, PHASES_IN_WORDS, planOf } from "games/signals/city.js";
+import { SWEEP_TICKS } from "games/signals/traffic.js";
+import { capitalised, counted, range, sum, whole } from "viewer/numbers.js";
+
+const [STARVE, WAVE, REJECT, SPILLBACK, GRIDLOCK] = [0, 3, 8, 9, 11]; // a row: kind, junction, link, gate, two numbers
+const END_RULES = ["", "The last car has left.", "Nothing could move any more.", "Time ran out."];
+const FULL_LINKS_SHOWN = 6;
+const QUIET_TICKS = 32; // the same lane or gate is not reported again sooner
+
+/** @type {import("viewer/types.js").Story} */
+export const story = { ticksPerSecond: 6, turnName: "Turn", scene, conceal, decision, moments, charts, ending };
+
+function scene(film, tick) {
+  const picture = film.snapshot(tick);
+  const { city, rules, throughput, demand, served } = picture;
+  const waves = wavesOf(film).filter((wave) => wave.tick <= tick);
+  const waiting = waitingBySeat(city);
+  return {
+    tick,
+    lastTick: rules.maxTicks,
+    turnTicks: rules.turnTicks,
+    cells: { ew: rules.ewLinkCells, ns: rules.nsLinkCells, ewGate: rules.ewGateCells, nsGate: rules.nsGateCells },
+    gateCap: rules.gateQueueCap,
+    par: rules.parThroughput,
+    throughput,
+    demand,
+    waves: picture.greenWaves,
+    junctions: city.signals.map(({ phase, clearLeft, verb, orderPhase, delay }, junction) => ({
+      phase: clearLeft ? ALL_RED : phase,
+      ticksInPhase: city.ticksInPhase[junction],
+      order: ["hold", `phase ${PHASES[orderPhase]}`, `wave ${PHASES[orderPhase]} +${delay}`, "auto"][verb],
+    })),
+    links: city.links.map(({ queue, fullTicks, inRing }) => ({ queue, full: fullTicks > 0, inRing: inRing !== 0 })),
+    cars: city.cars.slice(0, city.carCount).filter((car) => car.link >= 0).map(carOf),
+    gates: city.gates.map((gate) => gate.queued),
+    sweeps: waves.map((wave) => ({ corridor: wave.corridor, age: tick - wave.tick })).filter(({ age }) => age < SWEEP_TICKS),
+    wavesByCorridor: CORRIDORS.map((_, corridor) => waves.filter((wave) => wave.corridor === corridor).length),
+    seats: waiting.map((cars, seat) => ({ served: served[seat], waiting: cars })),
+  };
+}
+
+/** A slot is used again, so it takes the tick of its making as well to name a car. */
+const carOf = ({ slot, spawnTick, link, cell, moved, waitSinceCrossing, destination }) => ({
+  id: spawnTick * 2 ** 16 + slot,
+  link,
+  cell,
+  waited: moved ? 0 : waitSinceCrossing,
+  destination,
+});
+
+function waitingBySeat({ links, gates }) {
+  const waiting = [0, 0, 0, 0];
+  LINKS.forEach(({ from, to }, link) => (waiting[JUNCTIONS[to ?? from].owner] += links[link].queue));
+  GATES.forEach(({ junction }, gate) => (waiting[JUNCTIONS[junction].owner] += gates[gate].queued));
+  return waiting;
+}
+
+const wavesByFilm = new WeakMap();
+
+function wavesOf(film) {
+  const at = (tick) => film.events(tick).filter(([kind]) => kind === WAVE).map((row) => ({ tick, corridor: row[4] }));
+  if (!wavesByFilm.has(film)) wavesByFilm.set(film, range(film.lastTick + 1).flatMap(at));
+  return wavesByFilm.get(film);
+}
+
+function conceal({ cars, gates, sweeps, wavesByCorridor, seats, ...known }, own) {
+  const listed = known.links.filter((link) => link.full).slice(0, FULL_LINKS_SHOWN);
+  const { lanes } = planOf(known.cells, false);
+  return {
+    ...known,
+    junctions: known.junctions.map(({ order, ...lights }, junction) => (JUNCTIONS[junction].owner === own ? { ...lights, order } : lights)),
+    links: known.links.map((link, index) => ({ ...link, full: listed.includes(link) || link.queue === lanes[index].length })),
+    own,
+  };
+}
+
+function decision(film, turn, seat) {
+  const { rank, verb, phase, delay } = film.action(turn, seat);
+  const byOrder = new Map();
+  JUNCTIONS.filter(({ owner }) => owner === seat).forEach(({ name }, index) => {
+    const way = PHASES_IN_WORDS[phase[index]];
+    const order = ["hold", way, `${way} after ${counted(delay[index], "tick")}`, "auto"][verb[index]];
+    if (rank[index]) byOrder.set(order, [...(byOrder.get(order) ?? []), name]);
+  });
+  return [...byOrder].map(([order, names]) => `${names.join(", ")} ${order}`).join("; ") || "no new orders";
+}
+
+function moments(film) {
+  const lastTold = new Map();
+  const isNews = ({ tick, text }) => !(tick - lastTold.get(text) < QUIET_TICKS) && lastTold.set(text, tick);
+  const { parThroughput } = film.snapshot(0).rules;
+  const parTick = film.series(({ throughput }) => throughput).findIndex((cars) => cars >= parThroughput);
+  const found = range(film.lastTick + 1).flatMap((tick) => film.events(tick).flatMap((row) => momentOf(tick, row) ?? []));
+  return [...found.filter(isNews), ...(parTick > 0 ? [{ tick: parTick, text: `Par is met: ${parThroughput} cars are out`, colour: "blue" }] : [])];
+}
+
+function momentOf(tick, [kind, junction, link, gate, number]) {
+  const at = JUNCTIONS[junction]?.name;
+  if (kind === WAVE) return { tick, text: `A green wave runs down ${CORRIDORS[number].name}`, colour: "green" };
+  if (kind === GRIDLOCK) return { tick, text: `Gridlock: ${number} full lanes form a ring through ${at}`, colour: "red" };
+  if (kind === STARVE) return { tick, text: `${at} kept a car at red too long, and is overruled`, colour: "amber", minor: true };
+  if (kind === REJECT) return { tick, text: `Gate ${GATES[gate].name} is jammed, and turns cars away`, colour: "amber", minor: true };
+  // An entry fills up all the time, and blocks nobody else's junction when it does.
+  if (kind !== SPILLBACK || LINKS[link].from === null) return null;
+  return { tick, text: `The queue at ${at} spills back into ${JUNCTIONS[LINKS[link].from].name}`, colour: "red" };
+}
+
+function charts(film) {
+  const waiting = film.series(({ city }) => waitingBySeat(city));
+  const cars = [
+    { label: "arrived", colour: "muted", values: film.series(({ demand }) => demand), dotted: true },
+    { label: "out", colour: "ink", values: film.series(({ throughput }) => throughput) },
+  ];
+  return [
+    { title: "Cars", lines: cars, mark: { label: "par", value: film.snapshot(0).rules.parThroughput } },
+    { title: "Cars waiting, by quarter", lines: COLOURS.map((colour, seat) => ({ colour, values: waiting.map((all) => all[seat]) })) },
+  ];
+}
+
+function ending(film) {
+  const { throughput, demand, rejected, served, endRule, rules, city } = film.snapshot(film.lastTick);
+  const margin = throughput - rules.parThroughput;
+  const title = margin ? `par ${margin > 0 ? "beaten" : "missed"} by ${counted(Math.abs(margin), "car")}` : "par met exactly";
+  const turnedAway = rejected ? `, and ${whole(rejected)} were turned away` : "";
+  return {
+    title: capitalised(title),
+    text: `${END_RULES[endRule]} Of ${counted(demand, "car")}, ${whole(sum(served))} got out${turnedAway}. Each is worth a million to every seat, and waiting costs a little.`,
+    columns: [
+      { label: "Cars out", values: [...served] },
+      { label: "Ticks waited", values: [...city.seatWaitTicks] },
+    ],
+  };
+}
