@@ -1,14 +1,10 @@
-"""Adding and removing bodies, and keeping up what is remembered about their neighbours.
-
-Tufts never move, and neither does a grazer while it grazes. So a tuft's `shade` and a grazer's `pasture` can change
-only where a tuft is born or dies. They are put right then, and not searched for on every tick.
-"""
+"""Adding and removing bodies. Tufts never move, so their shade is counted here, and not on every tick."""
 
 from spillover.games.ecos import lanes
 from spillover.games.ecos.chance import random_heading
-from spillover.games.ecos.constants import FEEDING_RADIUS, GRASS, GRAZERS, SHADE_RADIUS
+from spillover.games.ecos.constants import GRASS, SHADE_RADIUS
 from spillover.games.ecos.geometry import NOWHERE
-from spillover.games.ecos.records import NOBODY, State
+from spillover.games.ecos.records import State
 from spillover.kernels import Ints, inlined, kernel, popcount, u64
 
 
@@ -19,9 +15,6 @@ def add_body(state: State, species: int, place: int, energy: int) -> None:
     index = u64(bodies.count)
     if species == GRASS:
         state.shade[index] = cast_shade(state, place, 1)
-        forget_pastures_around(state, place)
-    elif species == GRAZERS:
-        state.pasture[index] = NOBODY
     bodies.place[index], bodies.energy[index], bodies.heading[index] = place, energy, random_heading(state)
     bodies.age[index] = bodies.cooldown[index] = 0
     bodies.count += 1
@@ -41,9 +34,6 @@ def remove_body(state: State, species: int, index: int) -> None:
     if species == GRASS:
         close_gap(state.shade, index, last)
         cast_shade(state, place, -1)
-        renumber_pastures(state, index)
-    elif species == GRAZERS:
-        close_gap(state.pasture, index, last)
 
 
 @inlined
@@ -61,21 +51,3 @@ def cast_shade(state: State, place: int, change: int) -> int:
         lanes.store(state.shade, first, lanes.add(lanes.load(state.shade, first), lanes.both(near, change)))
         shaded += popcount(lanes.bits(near))
     return shaded
-
-
-@inlined
-def forget_pastures_around(state: State, place: int) -> None:
-    """The grazers in reach of a new tuft must look again. NOBODY is -1, as is a comparison that holds."""
-    grazers = state.bodies[GRAZERS]
-    for first in range(0, grazers.count, lanes.WIDTH):
-        near = lanes.at_most(lanes.squared_distance(lanes.load(grazers.place, first), place), FEEDING_RADIUS**2)
-        lanes.store(state.pasture, first, lanes.either(lanes.load(state.pasture, first), near))
-
-
-@inlined
-def renumber_pastures(state: State, dead_tuft: int) -> None:
-    """Those who grazed the dead tuft must look again, and the tufts after it have moved up by one."""
-    for first in range(0, state.bodies[GRAZERS].count, lanes.WIDTH):
-        tufts = lanes.load(state.pasture, first)
-        moved_up = lanes.add(tufts, lanes.at_most(dead_tuft, tufts))
-        lanes.store(state.pasture, first, lanes.either(moved_up, lanes.equal(tufts, dead_tuft)))

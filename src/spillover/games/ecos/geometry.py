@@ -2,11 +2,12 @@
 
 import math
 
-from spillover.kernels import f64, i32, i64, inlined, table, u32, u64
+from spillover.kernels import f32, f64, i32, i64, inlined, table, u64
 
-Vector = tuple[int, int]
+Vector = tuple[int, int]  # of 32-bit integers, as is most here, so that a vector register holds more of them
 
-UNIT = 1024  # the length of a direction
+UNIT_BITS = 10
+UNIT = 2**UNIT_BITS  # the length of a direction
 BRADS = 256  # in a full turn
 QUARTER_TURN, HALF_TURN = BRADS // 4, BRADS // 2
 SLOPES = 32
@@ -23,8 +24,11 @@ NOWHERE = -(2**14 << HALF_BITS) | -(2**14) & LOW_HALF
 
 @inlined
 def quotient(dividend: int, divisor: int) -> int:
-    """Of two numbers that are not negative and fit 32 bits, which is the fastest division."""
-    return i64(u32(dividend) // u32(divisor))
+    """Floats divide a vector at a time, which integers cannot, and singles are exact for a dividend under 2**24.
+
+    A quotient that is not whole lies at least 1 / divisor from a whole number, and rounding moves it by less.
+    """
+    return i32(f32(i32(dividend)) / f32(i32(divisor)))
 
 
 @inlined
@@ -34,12 +38,18 @@ def place_at(x: int, y: int) -> int:
 
 @inlined
 def x_of(place: int) -> int:
-    return i64(i32(place << HALF_BITS)) >> HALF_BITS
+    return i32(i32(place << HALF_BITS) >> HALF_BITS)
 
 
 @inlined
 def y_of(place: int) -> int:
-    return i64(place) >> HALF_BITS
+    return i32(i32(place) >> HALF_BITS)
+
+
+@inlined
+def offset(start: int, end: int) -> int:
+    """The vector from one place to another, packed as a place is."""
+    return place_at(x_of(end) - x_of(start), y_of(end) - y_of(start))
 
 
 @inlined
@@ -50,7 +60,7 @@ def squared_distance(start: int, end: int) -> int:
 
 @inlined
 def clamped(place: int, width: int, height: int) -> int:
-    return place_at(max(0, min(x_of(place), width)), max(0, min(y_of(place), height)))
+    return place_at(max(i32(0), min(x_of(place), i32(width))), max(i32(0), min(y_of(place), i32(height))))
 
 
 @inlined
@@ -60,8 +70,9 @@ def unit(x: int, y: int) -> Vector:
     Doubles give the integer results. No component passes 100 * UNIT, so the length is under 2**18, and a root or a
     quotient that is not whole lies over 2**-19 from the next whole number. Rounding moves it by under 2**-35.
     """
-    length = f64(max(1, i64(math.sqrt(f64(x * x + y * y)))))
-    return i64(f64(x * UNIT) / length), i64(f64(y * UNIT) / length)
+    across, down = f64(i32(x)), f64(i32(y))
+    length = f64(max(i32(1), i32(math.sqrt(across * across + down * down))))
+    return i32(across * UNIT / length), i32(down * UNIT / length)
 
 
 @inlined
@@ -82,13 +93,19 @@ def is_zero(direction: Vector) -> bool:
 @inlined
 def direction_of(heading: int) -> Vector:
     """Heading 0 points along x, and a quarter turn along y."""
-    return i64(SINE[u64((heading + QUARTER_TURN) % BRADS)]), i64(SINE[u64(heading % BRADS)])
+    return i32(SINE[u64((heading + QUARTER_TURN) % BRADS)]), i32(SINE[u64(heading % BRADS)])
 
 
 @inlined
-def heading_of(direction: Vector) -> int:
+def slope_of(direction: Vector) -> int:
+    """The shorter side over the longer, from 0 to SLOPES."""
+    x, y = abs(direction[0]), abs(direction[1])
+    return quotient(min(x, y) * SLOPES, max(x, y, i32(1)))
+
+
+@inlined
+def heading_at(direction: Vector, slope: int) -> int:
     x, y = direction
-    slope = quotient(min(abs(x), abs(y)) * SLOPES, max(abs(x), abs(y), 1))
     heading = i64(ARCTANGENT[u64(slope)])
     heading = heading if abs(x) >= abs(y) else QUARTER_TURN - heading
     heading = heading if x >= 0 else HALF_TURN - heading
@@ -102,4 +119,5 @@ def stepped(place: int, direction: Vector, distance: int) -> int:
 
 @inlined
 def in_units(length: int) -> int:
-    return (length + (UNIT - 1 if length < 0 else 0)) // UNIT
+    length = i32(length)
+    return i32(i32(length + (UNIT - 1) * (length < 0)) >> UNIT_BITS)

@@ -1,128 +1,118 @@
 """The grazers' part of a tick. All of them look before any eats or moves."""
 
 from spillover.games.ecos import constants as c
+from spillover.games.ecos import search
 from spillover.games.ecos.constants import GRASS, GRAZERS, PREDATORS
 from spillover.games.ecos.geometry import (
-    NOWHERE,
     blend,
     direction_of,
-    heading_of,
+    heading_at,
     is_zero,
+    offset,
+    place_at,
     quotient,
+    slope_of,
     squared_distance,
     stepped,
     towards,
+    unit,
+    x_of,
+    y_of,
 )
-from spillover.games.ecos.records import NOBODY, Mover, State
-from spillover.games.ecos.search import centre_of_others, count_around_each, count_neighbours, nearest, nearest_within
-from spillover.kernels import inlined, kernel, u64
+from spillover.games.ecos.records import State
+from spillover.kernels import i32, i64, inlined, kernel, u64
+
+GRAZING = 0  # a speed
 
 
 @kernel
 def grazers_look(state: State) -> None:
-    """Each grazer ends up with a pasture, or on the list of movers."""
-    grazers, scratch = state.bodies[GRAZERS], state.scratch
+    """Settle each grazer's speed, which tells what it does, and the way that it wants to go."""
+    grazers, predators, notes = state.bodies[GRAZERS], state.bodies[PREDATORS], state.scratch
     fright = state.doctrine[GRAZERS, c.FLEE_RANGE] ** 2 - 1  # the one radius that leaves out its own edge
-    count_neighbours(grazers, c.CROWD_RADIUS, scratch.crowd)
-    count_around_each(grazers, state.bodies[PREDATORS], fright, 0, scratch.threats)
-    shortlist_rich_tufts(state)
-    scratch.mover_count = 0
+    search.survey_company(grazers, c.CROWD_RADIUS, c.STEERING_RADIUS, notes.company)
+    search.count_around_each(grazers, predators, fright, notes.predators_near)
+    find_tufts(state)
+    tufts = state.bodies[GRASS].place
+    goals = notes.tufts.nearest_favourite if notes.tufts.favourites else notes.tufts.nearest
     for grazer in range(u64(grazers.count)):
-        if scratch.threats[grazer]:
-            spot_threat(state, grazer, fright)
-        elif state.pasture[grazer] == NOBODY:
-            spot_food(state, grazer)
+        place = grazers.place[grazer]
+        if notes.predators_near[grazer]:
+            threat = search.nearest_within(predators.place, predators.count, place, fright)
+            notes.speed[grazer] = c.MANY_EYES_SPEED if notes.company.crowd[grazer] >= c.MANY_EYES else c.FLEE_SPEED
+            notes.way[grazer] = offset(predators.place[u64(threat)], place)
+        else:
+            out_of_reach = squared_distance(place, tufts[u64(notes.tufts.nearest[grazer])]) > c.FEEDING_RADIUS**2
+            notes.speed[grazer] = c.WALK_SPEED * out_of_reach
+            notes.way[grazer] = offset(place, tufts[u64(goals[grazer])])
 
 
 @inlined
-def shortlist_rich_tufts(state: State) -> None:
-    grass, rich = state.bodies[GRASS], state.scratch.places
+def find_tufts(state: State) -> None:
+    """The favourites are the tufts that are worth a walk."""
+    grass, grazers, tufts = state.bodies[GRASS], state.bodies[GRAZERS], state.scratch.tufts
     worth_a_walk = c.RICH_BITES * state.doctrine[GRAZERS, c.BITE]
-    for tuft in range(len(grass.place)):
-        place = grass.place[tuft]
-        rich[tuft] = place if grass.energy[tuft] >= worth_a_walk else NOWHERE
-
-
-@inlined
-def spot_threat(state: State, grazer: int, fright: int) -> None:
-    predators = state.bodies[PREDATORS]
-    mover = add_mover(state, grazer)
-    mover.fleeing = True
-    threat = nearest_within(predators.place, predators.count, state.bodies[GRAZERS].place[grazer], fright)
-    mover.mark = predators.place[u64(threat)]
-
-
-@inlined
-def spot_food(state: State, grazer: int) -> None:
-    grass, grazers, rich = state.bodies[GRASS], state.bodies[GRAZERS], state.scratch.places
-    place = grazers.place[grazer]
-    near = nearest(grass.place, grass.count, place)
-    if squared_distance(place, grass.place[u64(near)]) <= c.FEEDING_RADIUS**2:
-        state.pasture[grazer] = near
-        return
-    goal = near if rich[u64(near)] != NOWHERE else nearest(rich, grass.count, place)
-    mover = add_mover(state, grazer)
-    mover.fleeing = False
-    mover.mark = grass.place[u64(near if goal == NOBODY else goal)]
-    herding = state.doctrine[GRAZERS, c.HERD] > 0
-    mover.centre = centre_of_others(grazers, place, c.STEERING_RADIUS**2) if herding else NOWHERE
-
-
-@inlined
-def add_mover(state: State, grazer: int) -> Mover:
-    mover = state.scratch.movers[u64(state.scratch.mover_count)]
-    state.scratch.mover_count += 1
-    mover.grazer, state.pasture[grazer] = grazer, NOBODY
-    return mover
+    front, back = 0, grass.count - 1
+    for tuft in range(u64(grass.count)):
+        tufts.order[u64(front)] = tufts.order[u64(back)] = tuft  # only one end moves on, which spares a branch
+        rich = grass.energy[tuft] >= worth_a_walk
+        front, back = front + rich, back - (not rich)
+    tufts.favourites = front
+    if search.narrow_keys_fit(state.params.width, state.params.height):
+        search.nearest_to_each_narrow(grazers, grass, tufts)
+    else:
+        search.nearest_to_each_wide(grazers, grass, tufts)
 
 
 @kernel
 def grazers_eat(state: State) -> None:
-    grass, grazers = state.bodies[GRASS], state.bodies[GRAZERS]
+    grass, grazers, notes = state.bodies[GRASS], state.bodies[GRAZERS], state.scratch
     bite = state.doctrine[GRAZERS, c.BITE]
     for grazer in range(u64(grazers.count)):
-        tuft = state.pasture[grazer]
-        if tuft != NOBODY:
-            taken = min(bite, max(0, grass.energy[u64(tuft)]))
-            grass.energy[u64(tuft)] -= taken
-            food = quotient(taken * c.CONVERSION_PERCENT, 100)
-            grazers.energy[grazer] = min(c.MOST_ENERGY[GRAZERS], grazers.energy[grazer] + food)
+        tuft = u64(notes.tufts.nearest[grazer])
+        taken = min(bite, max(0, grass.energy[tuft])) * (notes.speed[grazer] == GRAZING)
+        grass.energy[tuft] -= taken
+        food = quotient(taken * c.CONVERSION_PERCENT, 100)
+        grazers.energy[grazer] = min(c.MOST_ENERGY[GRAZERS], grazers.energy[grazer] + food)
 
 
 @kernel
-def grazers_move_and_pay(state: State) -> None:
-    grazers, scratch = state.bodies[GRAZERS], state.scratch
-    for index in range(u64(scratch.mover_count)):
-        mover = scratch.movers[index]
-        if mover.fleeing:
-            flee(state, mover)
-        else:
-            walk(state, mover)
+def grazers_steer(state: State) -> None:
+    """Turn each way into a direction, bent toward the herd for a walker. With no branch, the loop is vectorised."""
+    grazers, notes, company = state.bodies[GRAZERS], state.scratch, state.scratch.company
+    herd = state.doctrine[GRAZERS, c.HERD]
+    for grazer in range(search.padded(grazers.count)):
+        others = max(i32(1), company.herd[grazer])
+        centre = place_at(quotient(company.herd_xs[grazer], others), quotient(company.herd_ys[grazer], others))
+        direct = unit(x_of(notes.way[grazer]), y_of(notes.way[grazer]))
+        bent = blend(direct, towards(grazers.place[grazer], centre), herd)
+        herding = (notes.speed[grazer] == c.WALK_SPEED) & (company.herd[grazer] > 0) & (herd > 0)
+        x, y = bent if herding else direct
+        notes.way[grazer], notes.slope[grazer] = place_at(x, y), slope_of((x, y))
+
+
+@kernel
+def grazers_move(state: State) -> None:
+    grazers, notes = state.bodies[GRAZERS], state.scratch
     for grazer in range(u64(grazers.count)):
+        direction, speed = (x_of(notes.way[grazer]), y_of(notes.way[grazer])), notes.speed[grazer]
+        if not is_zero(direction):
+            turned = heading_at(direction, notes.slope[grazer])
+            grazers.heading[grazer] += (turned - grazers.heading[grazer]) * (speed != GRAZING)
+        elif speed == c.WALK_SPEED:
+            x, y = direction_of(i64(grazers.heading[grazer]))
+            notes.way[grazer] = place_at(x, y)
+    for grazer in range(search.padded(grazers.count)):
+        speed = notes.speed[grazer] if grazer < u64(grazers.count) else GRAZING
+        grazers.place[grazer] = stepped(
+            grazers.place[grazer], (x_of(notes.way[grazer]), y_of(notes.way[grazer])), speed
+        )
+
+
+@kernel
+def grazers_pay(state: State) -> None:
+    grazers, notes = state.bodies[GRAZERS], state.scratch
+    for grazer in range(search.padded(grazers.count)):
+        stress = min(c.MOST_STRESS, quotient(notes.company.crowd[grazer], c.GRAZERS_PER_STRESS))
+        grazers.energy[grazer] -= (c.FLEE_COST if notes.speed[grazer] > c.WALK_SPEED else c.GRAZER_COST) + stress
         grazers.age[grazer] += 1
-        grazers.energy[grazer] -= c.GRAZER_COST + min(c.MOST_STRESS, scratch.crowd[grazer] // c.GRAZERS_PER_STRESS)
-
-
-@inlined
-def flee(state: State, mover: Mover) -> None:
-    grazers, grazer = state.bodies[GRAZERS], mover.grazer
-    direction = towards(mover.mark, grazers.place[grazer])
-    if not is_zero(direction):
-        grazers.heading[grazer] = heading_of(direction)
-    speed = c.MANY_EYES_SPEED if state.scratch.crowd[grazer] >= c.MANY_EYES else c.FLEE_SPEED
-    grazers.place[grazer] = stepped(grazers.place[grazer], direction, speed)
-    grazers.energy[grazer] -= c.FLEE_COST - c.GRAZER_COST  # every grazer pays the rest
-
-
-@inlined
-def walk(state: State, mover: Mover) -> None:
-    grazers, grazer = state.bodies[GRAZERS], mover.grazer
-    place = grazers.place[grazer]
-    direction = towards(place, mover.mark)
-    if mover.centre != NOWHERE:
-        direction = blend(direction, towards(place, mover.centre), state.doctrine[GRAZERS, c.HERD])
-    if is_zero(direction):
-        direction = direction_of(grazers.heading[grazer])
-    else:
-        grazers.heading[grazer] = heading_of(direction)
-    grazers.place[grazer] = stepped(place, direction, c.WALK_SPEED)

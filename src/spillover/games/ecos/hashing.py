@@ -17,7 +17,7 @@ def update_hash(state: State) -> None:
         running = feed(running, i64(bodies.count))
         for index in range(u64(bodies.count)):
             place = bodies.place[index]
-            for value in (x_of(place), y_of(place), i64(bodies.energy[index]), i64(bodies.age[index])):
+            for value in (i64(x_of(place)), i64(y_of(place)), i64(bodies.energy[index]), i64(bodies.age[index])):
                 running = feed(running, value)
             running = feed(feed(running, i64(bodies.heading[index])), i64(bodies.cooldown[index]))
     state.hash = running

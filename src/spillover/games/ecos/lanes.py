@@ -11,7 +11,8 @@ from typing import Any, NewType, cast
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.datamodel import default_manager, models
+from numba.core.datamodel.models import PrimitiveModel
+from numba.core.datamodel.registry import default_manager
 from numba.extending import intrinsic
 
 from spillover.kernels import Ints
@@ -29,7 +30,7 @@ class _LanesType(types.Type):
 
 
 _LANES = _LanesType("Lanes")
-default_manager.register(_LanesType, lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+default_manager.register(_LanesType, lambda manager, kind: PrimitiveModel(manager, kind, _VECTOR))
 
 
 def _as_vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -57,7 +58,7 @@ def _binary(build: Callable[[Any, Any, Any], Any]) -> Callable[[Lanes | int, Lan
 
         return _LANES(left, right), generate
 
-    return cast(Any, intrinsic(define))
+    return cast(Callable[[Lanes | int, Lanes | int], Lanes], intrinsic(define))
 
 
 def _reduction(operation: str) -> Callable[[Lanes], int]:
@@ -66,7 +67,7 @@ def _reduction(operation: str) -> Callable[[Lanes], int]:
         function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT32, [_VECTOR]), name)
         return builder.call(function, [vector])
 
-    return cast(Any, _unary(types.int32, build))
+    return cast(Callable[[Lanes], int], _unary(types.int32, build))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
@@ -127,13 +128,11 @@ both = _binary(lambda builder, a, b: builder.and_(a, b))
 either = _binary(lambda builder, a, b: builder.or_(a, b))
 minimum = _binary(lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 at_most = _binary(lambda builder, a, b: builder.sext(builder.icmp_signed("<=", a, b), _VECTOR))
-equal = _binary(lambda builder, a, b: builder.sext(builder.icmp_signed("==", a, b), _VECTOR))
 
 squared_distance = _binary(_squared_distance)
 """Between points whose coordinates are the two 16-bit halves of a lane."""
 
 least = _reduction("smin")
-total = _reduction("add")
 
 bits = cast(Callable[[Lanes], int], _unary(types.int32, _bits))
 """A comparison's outcome, with bit `n` for lane `n`."""

@@ -7,7 +7,7 @@ from spillover.games.ecos.constants import GRASS
 from spillover.games.ecos.geometry import clamped, direction_of, stepped, x_of, y_of
 from spillover.games.ecos.records import BIRTH, EATEN, STARVE, State
 from spillover.games.ecos.search import count_within, next_between
-from spillover.kernels import EventLog, emit, i64, inlined, kernel, u64
+from spillover.kernels import EventLog, emit, i32, i64, inlined, kernel, u64
 
 
 @kernel
@@ -23,7 +23,7 @@ def deaths(state: State, species: int, log: EventLog | None) -> None:
         else:
             tally.starved[species] += 1
             place = bodies.place[index]
-            emit(log, STARVE, (i64(species), index + removed, x_of(place), y_of(place), i64(bodies.age[index])))
+            emit(log, STARVE, (i32(species), i32(index + removed), x_of(place), y_of(place), i32(bodies.age[index])))
         remove_body(state, species, index)
         removed += 1
 
@@ -41,7 +41,7 @@ def births(state: State, species: int, log: EventLog | None) -> None:
             add_body(state, species, place, energy)
             state.this_generation.births[species] += 1
             home = bodies.place[parent]
-            emit(log, BIRTH, (i64(species), x_of(place), y_of(place), energy, x_of(home), y_of(home)))
+            emit(log, BIRTH, (i32(species), x_of(place), y_of(place), i32(energy), x_of(home), y_of(home)))
 
 
 @inlined

@@ -106,8 +106,8 @@ def _audit(replay: Document, match: EcosMatch) -> Mismatch | None:
 def _compare_frames(replay: Document, match: EcosMatch) -> Mismatch | None:
     recorded = zip_longest(replay.frames, replay.series.pop, replay.series.bio)
     for tick, rows in enumerate(zip_longest(recorded, _frames(match), fillvalue=(None, None, None))):
-        for path, *pair in zip(("frame", "series.pop", "series.bio"), *rows, strict=True):
-            if problem := difference(*pair, path):
+        for path, found, expected in zip(("frame", "series.pop", "series.bio"), *rows, strict=True):
+            if problem := difference(found, expected, path):
                 return Mismatch(problem, tick)
     return None
 

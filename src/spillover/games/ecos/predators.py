@@ -8,8 +8,9 @@ from spillover.games.ecos.geometry import (
     NOWHERE,
     blend,
     direction_of,
-    heading_of,
+    heading_at,
     is_zero,
+    slope_of,
     squared_distance,
     stepped,
     towards,
@@ -17,14 +18,14 @@ from spillover.games.ecos.geometry import (
     y_of,
 )
 from spillover.games.ecos.records import EATEN, NOBODY, PREDATION, State
-from spillover.games.ecos.search import count_neighbours, nearest_within
-from spillover.kernels import EventLog, emit, i64, inlined, kernel, u64
+from spillover.games.ecos.search import count_around_each, nearest_within
+from spillover.kernels import EventLog, emit, i32, inlined, kernel, u64
 
 
 @inlined
 def predators_look(state: State) -> None:
-    predators, snapshot = state.bodies[PREDATORS], state.scratch.places
-    count_neighbours(predators, c.CROWD_RADIUS, state.scratch.crowd)
+    predators, snapshot = state.bodies[PREDATORS], state.scratch.snapshot
+    count_around_each(predators, predators, c.CROWD_RADIUS**2, state.scratch.predators_near)
     for first in range(0, predators.count, lanes.WIDTH):
         lanes.store(snapshot, first, lanes.load(predators.place, first))
 
@@ -36,7 +37,7 @@ def predators_act(state: State, log: EventLog | None) -> None:
     for predator in range(u64(predators.count)):
         predators.age[predator] += 1
         predators.cooldown[predator] = max(0, predators.cooldown[predator] - 1)
-        stress = min(c.MOST_STRESS, state.scratch.crowd[predator] // c.PREDATORS_PER_STRESS)
+        stress = min(c.MOST_STRESS, (state.scratch.predators_near[predator] - 1) // c.PREDATORS_PER_STRESS)
         if predators.energy[predator] >= rest_energy:
             predators.energy[predator] -= c.REST_COST + stress
             continue
@@ -70,8 +71,8 @@ def can_kill(state: State, predator: int, prey: int) -> bool:
 @inlined
 def kill(state: State, predator: int, prey: int, log: EventLog | None) -> None:
     grazers, predators = state.bodies[GRAZERS], state.bodies[PREDATORS]
-    place, by, energy = grazers.place[prey], predators.place[predator], i64(grazers.energy[prey])
-    emit(log, PREDATION, (i64(prey), x_of(place), y_of(place), energy, x_of(by), y_of(by)))
+    place, by, energy = grazers.place[prey], predators.place[predator], i32(grazers.energy[prey])
+    emit(log, PREDATION, (i32(prey), x_of(place), y_of(place), energy, x_of(by), y_of(by)))
     food = min(c.KILL_CAP, c.KILL_BASE + energy)
     predators.energy[predator] = min(c.MOST_ENERGY[PREDATORS], predators.energy[predator] + food)
     predators.cooldown[predator] = c.KILL_COOLDOWN
@@ -85,15 +86,15 @@ def chase(state: State, predator: int, prey: int) -> None:
     direction = towards(place, state.bodies[GRAZERS].place[prey])
     rival = nearest_rival(state, predator) if spread > 0 else NOBODY
     if rival != NOBODY:
-        direction = blend(direction, towards(state.scratch.places[u64(rival)], place), spread)
+        direction = blend(direction, towards(state.scratch.snapshot[u64(rival)], place), spread)
     if not is_zero(direction):
-        predators.heading[predator] = heading_of(direction)
+        predators.heading[predator] = heading_at(direction, slope_of(direction))
     predators.place[predator] = stepped(place, direction, c.CHASE_SPEED)
 
 
 @inlined
 def nearest_rival(state: State, predator: int) -> int:
-    snapshot = state.scratch.places
+    snapshot = state.scratch.snapshot
     place, snapshot[predator] = snapshot[predator], NOWHERE  # it is not its own rival
     rival = nearest_within(snapshot, state.bodies[PREDATORS].count, place, c.STEERING_RADIUS**2)
     snapshot[predator] = place

@@ -42,23 +42,34 @@ class Bodies(Record):
     cooldown = integers(np.uint8, ROOM)
 
 
-class Mover(Record):
-    """What a grazer that does not graze in this tick has seen."""
+class Company(Record):
+    """By body, the others of its species that are around it."""
 
-    grazer = integer(np.uint16)
-    fleeing = integer(np.uint16)
-    mark = integer(np.int32)  # the place of its threat, or of its goal
-    centre = integer(np.int32)  # the middle of its herd, or NOWHERE
+    crowd = integers(np.int16, ROOM)
+    herd = integers(np.int16, ROOM)
+    herd_xs = integers(np.int32, ROOM)  # summed over the herd
+    herd_ys = integers(np.int32, ROOM)
+
+
+class Ranking(Record):
+    """A search among targets of which some are preferred."""
+
+    order = integers(np.int32, ROOM)  # every target's index, the favourites first
+    favourites = integer(np.int32)
+    nearest_favourite = integers(np.int16, ROOM)  # by seeker, if there are any
+    nearest = integers(np.int16, ROOM)
 
 
 class Scratch(Record):
-    """What one step of a tick leaves for the next. It means nothing between ticks."""
+    """What one step of a tick leaves for the next, by grazer and later by predator. It means nothing between ticks."""
 
-    crowd = integers(np.int16, ROOM)  # by grazer, and later by predator
-    threats = integers(np.int16, ROOM)  # by grazer
-    places = integers(np.int32, ROOM)  # of the rich tufts, and later of the predators before any has moved
-    mover_count = integer(np.int32)
-    movers = nested_array(Mover, LARGEST_CAP)
+    company = nested(Company)
+    tufts = nested(Ranking)
+    predators_near = integers(np.int16, ROOM)
+    speed = integers(np.int8, ROOM)
+    slope = integers(np.int8, ROOM)
+    way = integers(np.int32, ROOM)  # a vector, packed as a place is
+    snapshot = integers(np.int32, ROOM)  # the predators' places before any has moved
 
 
 class Tally(Record):
@@ -85,7 +96,6 @@ class State(BaseState):
     episode = nested(Tally)  # the closed generations
     bodies = nested_array(Bodies, SPECIES)
     shade = integers(np.int16, ROOM)  # by tuft: how many others shade it
-    pasture = integers(np.int16, ROOM)  # by grazer: its nearest tuft, if that is known to be in reach; else NOBODY
     scratch = nested(Scratch)
 
 

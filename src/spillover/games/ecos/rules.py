@@ -5,7 +5,7 @@ from spillover.games.ecos.bodies import add_body
 from spillover.games.ecos.chance import random_below, seed_stream
 from spillover.games.ecos.constants import DIALS, GRASS, GRAZERS, PREDATORS, SPECIES
 from spillover.games.ecos.geometry import NOWHERE, clamped, place_at
-from spillover.games.ecos.grazers import grazers_eat, grazers_look, grazers_move_and_pay
+from spillover.games.ecos.grazers import grazers_eat, grazers_look, grazers_move, grazers_pay, grazers_steer
 from spillover.games.ecos.life import births, deaths
 from spillover.games.ecos.predators import predators_act, predators_look
 from spillover.games.ecos.records import ALARM, COLLAPSE, GENERATION, ROOM, Action, Bodies, Measures, Params, State
@@ -54,7 +54,9 @@ def tick(state: State, log: EventLog | None) -> bool:
     grass_grows(state)
     grazers_look(state)
     grazers_eat(state)
-    grazers_move_and_pay(state)
+    grazers_steer(state)
+    grazers_move(state)
+    grazers_pay(state)
     predators_look(state)
     predators_act(state, log)
     keep_in_field(state, state.bodies[GRAZERS])

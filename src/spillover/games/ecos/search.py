@@ -1,43 +1,73 @@
-"""Who is near whom. A search looks at a whole list, a lane for each body; the padding is NOWHERE, and never found."""
+"""Who is near whom. The padding at the end of a list is NOWHERE, so it is never found.
+
+A search for one body gives each target a lane. A search for a whole list gives each seeker a lane and goes through the
+targets one by one, so that nothing has to be gathered across lanes.
+"""
 
 from spillover.games.ecos import lanes
-from spillover.games.ecos.geometry import HALF_BITS, LOW_HALF, NOWHERE, place_at, quotient, squared_distance
-from spillover.games.ecos.records import NOBODY, ROOM, Bodies
-from spillover.kernels import Ints, inlined, kernel, lowest_bit, popcount, table, u64
+from spillover.games.ecos.constants import LARGEST_CAP, LONGEST_SIDE
+from spillover.games.ecos.geometry import HALF_BITS, squared_distance, y_of
+from spillover.games.ecos.records import NOBODY, ROOM, Bodies, Company, Ranking
+from spillover.kernels import Ints, i64, inlined, kernel, lowest_bit, popcount, table, u64
 
-# A narrow key is a squared distance above a list index, in 31 bits. So the least key is the nearest body, and a tie
-# goes to the lowest index. Squared distances stop at TOO_FAR, so keys order exactly those bodies that are nearer.
+# A key is a squared distance above a list index, so the least key is the nearest body, and a tie goes to the lowest
+# index. A narrow key has 31 bits, and is exact for squared distances under TOO_FAR. A wide key has 63.
 INDEX_BITS = (ROOM - 1).bit_length()
+INDEX_MASK = 2**INDEX_BITS - 1
 TOO_FAR = 2 ** (31 - INDEX_BITS) - 1
 INDICES = table(range(ROOM), "int32")
 
+SUM_BITS = (LARGEST_CAP * LONGEST_SIDE).bit_length()  # enough for one coordinate summed over a whole list
+
 
 @inlined
-def nearest_within(places: Ints, count: int, place: int, squared_radius: int) -> int:
-    """The index of the nearest body in a radius short of TOO_FAR, or NOBODY."""
-    keys = lanes.full(TOO_FAR << INDEX_BITS)
-    for first in range(0, count, lanes.WIDTH):
-        distances = lanes.minimum(lanes.squared_distance(lanes.load(places, first), place), TOO_FAR)
-        keys = lanes.minimum(keys, lanes.either(lanes.shift_left(distances, INDEX_BITS), lanes.load(INDICES, first)))
-    key = lanes.least(keys)
-    return key % 2**INDEX_BITS if key >> INDEX_BITS <= squared_radius else NOBODY
+def narrow_keys_fit(width: int, height: int) -> bool:
+    return width * width + height * height < TOO_FAR
+
+
+@inlined
+def narrow_keys(squared_distances: lanes.Lanes, indices: lanes.Lanes | int) -> lanes.Lanes:
+    return lanes.either(lanes.shift_left(squared_distances, INDEX_BITS), indices)
 
 
 @kernel
-def nearest_wide(places: Ints, count: int, place: int) -> int:
-    """The index of the nearest body or NOBODY, by 64-bit keys, which hold any distance."""
-    no_key = key = 2**62
-    for index in range(count):
-        if places[index] != NOWHERE:
-            key = min(key, squared_distance(places[index], place) << INDEX_BITS | index)
-    return key % 2**INDEX_BITS if key < no_key else NOBODY
+def nearest_to_each_narrow(seekers: Bodies, targets: Bodies, ranking: Ranking) -> None:
+    """Find each seeker's nearest favourite and nearest target, in a field that `narrow_keys_fit`."""
+    for first in range(0, seekers.count, lanes.WIDTH):
+        places, keys = lanes.load(seekers.place, first), lanes.full(TOO_FAR << INDEX_BITS)
+        start = 0
+        for stop, found in ((ranking.favourites, ranking.nearest_favourite), (targets.count, ranking.nearest)):
+            for rank in range(u64(start), u64(stop)):
+                target = ranking.order[rank]
+                distances = lanes.squared_distance(places, targets.place[u64(target)])
+                keys = lanes.minimum(keys, narrow_keys(distances, target))
+            lanes.store(found, first, lanes.both(keys, INDEX_MASK))
+            start = stop
 
 
-@inlined
-def nearest(places: Ints, count: int, place: int) -> int:
-    """The index of the nearest body at any distance, or NOBODY."""
-    found = nearest_within(places, count, place, TOO_FAR - 1)
-    return found if found != NOBODY else nearest_wide(places, count, place)
+@kernel
+def nearest_to_each_wide(seekers: Bodies, targets: Bodies, ranking: Ranking) -> None:
+    """The same, in a field of any size."""
+    for seeker in range(u64(seekers.count)):
+        key, start = 2**62, 0
+        for stop, found in ((ranking.favourites, ranking.nearest_favourite), (targets.count, ranking.nearest)):
+            for rank in range(u64(start), u64(stop)):
+                target = ranking.order[rank]
+                distance = squared_distance(seekers.place[seeker], targets.place[u64(target)])
+                key = min(key, distance << INDEX_BITS | target)
+            found[seeker] = key & INDEX_MASK
+            start = stop
+
+
+@kernel
+def nearest_within(places: Ints, count: int, place: int, squared_radius: int) -> int:
+    """The index of the nearest body in a radius, or NOBODY. No radius in the rules comes near TOO_FAR."""
+    keys = lanes.full(TOO_FAR << INDEX_BITS)
+    for first in range(0, count, lanes.WIDTH):
+        distances = lanes.minimum(lanes.squared_distance(lanes.load(places, first), place), TOO_FAR)
+        keys = lanes.minimum(keys, narrow_keys(distances, lanes.load(INDICES, first)))
+    key = lanes.least(keys)
+    return key & INDEX_MASK if key >> INDEX_BITS <= squared_radius else NOBODY
 
 
 @inlined
@@ -50,37 +80,38 @@ def count_within(bodies: Bodies, place: int, squared_radius: int) -> int:
 
 
 @kernel
-def count_around_each(seekers: Bodies, targets: Bodies, squared_radius: int, start: int, counts: Ints) -> None:
-    """For each seeker, `start` plus the targets in the radius. The seekers take the lanes, so nothing is summed up."""
+def count_around_each(seekers: Bodies, targets: Bodies, squared_radius: int, counts: Ints) -> None:
     for first in range(0, seekers.count, lanes.WIDTH):
-        places, found = lanes.load(seekers.place, first), lanes.full(start)
+        places, found = lanes.load(seekers.place, first), lanes.full(0)
         for target in range(u64(targets.count)):
             distances = lanes.squared_distance(places, targets.place[target])
             found = lanes.subtract(found, lanes.at_most(distances, squared_radius))
         lanes.store(counts, first, found)
 
 
-@inlined
-def count_neighbours(bodies: Bodies, radius: int, counts: Ints) -> None:
-    """For each body, the others of its list in the radius."""
-    count_around_each(bodies, bodies, radius * radius, -1, counts)
+@kernel
+def survey_company(bodies: Bodies, crowd_radius: int, herd_radius: int, company: Company) -> None:
+    """For each body, count the others in both radii, and sum the places of those in the second.
 
-
-@inlined
-def centre_of_others(bodies: Bodies, place: int, squared_radius: int) -> int:
-    """The mean place of the others in the radius, or NOWHERE. `place` is that of a listed body; all are in the field."""
-    xs = ys = lanes.full(0)
-    others = -1
+    Two running sums hold three numbers. One has the sum of y, with the count above it. The other adds up whole places,
+    and so is the sum of x once the sum of y is taken out of its high half. Each starts without the body itself.
+    """
     for first in range(0, bodies.count, lanes.WIDTH):
-        block = lanes.load(bodies.place, first)
-        near = lanes.at_most(lanes.squared_distance(block, place), squared_radius)
-        block = lanes.both(block, near)
-        xs, ys = lanes.add(xs, lanes.both(block, LOW_HALF)), lanes.add(ys, lanes.shift_right(block, HALF_BITS))
-        others += popcount(lanes.bits(near))
-    if others == 0:
-        return NOWHERE
-    x, y = lanes.total(xs) - (place & LOW_HALF), lanes.total(ys) - (place >> HALF_BITS)
-    return place_at(quotient(x, others), quotient(y, others))
+        places = lanes.load(bodies.place, first)
+        crowd, whole = lanes.full(-1), lanes.subtract(0, places)
+        counted_ys = lanes.subtract(-(1 << SUM_BITS), lanes.shift_right(places, HALF_BITS))
+        for other in range(u64(bodies.count)):
+            place = bodies.place[other]
+            distances = lanes.squared_distance(places, place)
+            crowd = lanes.subtract(crowd, lanes.at_most(distances, crowd_radius * crowd_radius))
+            in_herd = lanes.at_most(distances, herd_radius * herd_radius)
+            whole = lanes.add(whole, lanes.both(in_herd, place))
+            counted_ys = lanes.add(counted_ys, lanes.both(in_herd, y_of(place) | 1 << SUM_BITS))
+        ys = lanes.both(counted_ys, (1 << SUM_BITS) - 1)
+        lanes.store(company.crowd, first, crowd)
+        lanes.store(company.herd, first, lanes.shift_right(counted_ys, SUM_BITS))
+        lanes.store(company.herd_xs, first, lanes.subtract(whole, lanes.shift_left(ys, HALF_BITS)))
+        lanes.store(company.herd_ys, first, ys)
 
 
 @inlined
@@ -90,5 +121,11 @@ def next_between(values: Ints, start: int, stop: int, low: int, high: int) -> in
         block = lanes.load(values, first)
         found = lanes.bits(lanes.both(lanes.at_most(low, block), lanes.at_most(block, high)))
         if found:
-            return first + lowest_bit(found)
+            return first + i64(lowest_bit(found))
     return stop
+
+
+@inlined
+def padded(count: int) -> int:
+    """A loop bound for LLVM to vectorise with no remainder. What the loop leaves in the padding must not matter."""
+    return u64(count + lanes.WIDTH - 1 & -lanes.WIDTH)
