@@ -1,0 +1,132 @@
+import math
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from spillover.cli import options
+from spillover.errors import InputError, brief
+
+if TYPE_CHECKING:
+    from spillover.game import Game
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8080
+LONGEST_CLOCK = 86_400
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(serve)
+
+
+def serve(
+    game: options.GameName,
+    solo: Annotated[
+        bool, typer.Option("--solo", help="Play against bots: open your seat in a browser, with no clocks.")
+    ] = False,
+    seat: Annotated[
+        list[str] | None,
+        typer.Option("--seat", metavar="SEAT", help="Fill the next seat as in `play`, or leave it `open`."),
+    ] = None,
+    fill: Annotated[str | None, typer.Option("--fill", metavar="SEAT", help="Fill the rest. Default: open.")] = None,
+    option: options.ModelOptions = None,
+    variant: options.Variant = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    out: options.Out = None,
+    clock: Annotated[
+        str | None,
+        typer.Option(metavar="SECONDS|off", help="Time for a decision. The other clocks grow with it, or go with it."),
+    ] = None,
+    host: Annotated[str | None, typer.Option(metavar="ADDRESS", help=f"Default: {DEFAULT_HOST}.")] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65_535, help=f"Default: {DEFAULT_PORT}. 0 takes any free one.")
+    ] = None,
+    wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long a model's server may stay silent.")] = 300,
+    max_cost: options.MaxCost = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Host one episode for bots, models, remote programs and people, with spectators."""
+    import asyncio
+
+    from spillover.budget import Budget
+    from spillover.cli import output
+    from spillover.cli.live import LiveCommentary, announce, conclude
+    from spillover.files import check_writable
+    from spillover.registry import find_game
+    from spillover.seating import fill_table
+    from spillover.server import coworld
+    from spillover.server.hosting import OPEN, Host, listen, with_decision_time
+
+    rules = find_game(game)
+    if os.environ.get(coworld.CONFIG):
+        if any([solo, seat, fill, option, variant, seed is not None, settings, out, clock, as_json]):
+            raise InputError(f"{coworld.CONFIG} is set, so the platform chooses the seats, config and files.")
+        _serve_hosted(rules, host, port)
+        return
+    if not 0 < wait < math.inf:
+        raise InputError(f"The wait must be a number of seconds above 0, not {wait}.")
+    if solo:
+        seat, fill, clock = [OPEN, *(seat or ())], fill or rules.fallback_bot, clock or "off"
+    config = rules.config.resolve(options.config_from(settings), variant=variant, seed=seed)
+    choices = options.with_model_options(fill_table(rules, seat, fill or OPEN), option)
+    clocks = rules.clocks(config) if clock is None else with_decision_time(rules.clocks(config), _seconds_in(clock))
+    check_writable(out or Path(f"{game}.replay"))
+    console = output.err if as_json else output.out
+    print_json = output.reserve_standard_output() if as_json else None
+    with listen(host or DEFAULT_HOST, DEFAULT_PORT if port is None else port) as listener, output.compile_notice():
+        table = Host(
+            game=rules,
+            config=config,
+            choices=choices,
+            clocks=clocks,
+            commentary=LiveCommentary(rules, console),
+            ready=lambda tokens: announce(rules, config, clocks, listener, tokens, console, open_browser=solo),
+            finished=lambda referee: conclude(referee, out, console, print_json),
+            wait=wait,
+            budget=None if max_cost is None else Budget(max_cost, choices),
+        )
+        asyncio.run(table.serve(listener))
+
+
+def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
+    import asyncio
+
+    from spillover.cli.commentary import print_scores
+    from spillover.cli.live import LiveCommentary
+    from spillover.cli.output import out, say
+    from spillover.dialect import dialect_of
+    from spillover.referee import Referee
+    from spillover.server import coworld
+    from spillover.server.hosting import OPEN, Host, listen
+
+    def finished(referee: Referee) -> None:
+        coworld.publish(game, referee.match, os.environ)
+        print_scores(referee, out)
+
+    config = coworld.hosted_config(game, os.environ)
+    platform_host, platform_port = coworld.hosted_address(os.environ)
+    with listen(host or platform_host, platform_port if port is None else port) as listener:
+        table = Host(
+            game=game,
+            config=config,
+            choices=[OPEN] * game.seats,
+            clocks=game.clocks(config),
+            commentary=LiveCommentary(game, out),
+            ready=lambda tokens: say(f"Hosting {game.name} on port {listener.getsockname()[1]}."),  # this log is public
+            finished=finished,
+            linger=dialect_of(game).linger(config),
+            wait_for_spectator=coworld.SECONDS_FOR_THE_PROBE,
+        )
+        asyncio.run(table.serve(listener))
+
+
+def _seconds_in(clock: str) -> float:
+    from spillover.reply_values import number_in
+
+    if clock.strip().lower() == "off":
+        return math.inf
+    seconds = number_in(clock)
+    if seconds is None or not 0 < seconds <= LONGEST_CLOCK:
+        raise InputError(f"--clock takes `off`, or seconds above 0 and up to {LONGEST_CLOCK:,}, not {brief(clock)}.")
+    return seconds

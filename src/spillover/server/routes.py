@@ -1,0 +1,130 @@
+"""The server's addresses, and who may open them. No address maps to a file: each page is one document in memory."""
+
+import asyncio
+import hmac
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from starlette.applications import Starlette
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from spillover.match import Json
+from spillover.server import pages
+from spillover.server.audience import Audience
+from spillover.server.limits import MOST_SPECTATORS
+from spillover.server.line import Line
+from spillover.server.remote import RemoteSeat, is_from_page
+from spillover.server.table import Table
+
+WRONG_LINK = "This link opens nothing at this table. Each game has new links: ask its host for yours."
+SECRET_KEYS = ("seed", "players")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    seats: Mapping[int, str] = field(repr=False)
+    spectator: str = field(repr=False)
+
+
+class Routes:
+    def __init__(self, table: Table, audience: Audience, tokens: Tokens) -> None:
+        self._table, self._audience, self._tokens = table, audience, tokens
+        self._rules = rules_of(table)
+        self._page = pages.live_page(table.game, self._rules)
+
+    def app(self) -> Starlette:
+        return Starlette(
+            routes=[
+                Route("/healthz", self.health),
+                Route("/rules", self.rules),
+                Route("/client/player", self.player_page),
+                Route("/client/global", self.spectator_page),
+                WebSocketRoute("/player", self.player),
+                WebSocketRoute("/global", self.spectator),
+            ]
+        )
+
+    async def health(self, request: Request) -> Response:
+        health = self._table.dialect.health
+        return PlainTextResponse(health) if isinstance(health, str) else JSONResponse(health)
+
+    async def rules(self, request: Request) -> Response:
+        return JSONResponse(self._rules)
+
+    async def player_page(self, request: Request) -> Response:
+        if "address" in request.query_params or self._seat_of(request):
+            return HTMLResponse(self._page, headers=pages.HEADERS)
+        return self._refusal()
+
+    async def spectator_page(self, request: Request) -> Response:
+        if "address" in request.query_params or "token" not in request.query_params:
+            return HTMLResponse(self._page, headers=pages.HEADERS)
+        if not _has_token(request, self._tokens.spectator):
+            return self._refusal()
+        page = await asyncio.to_thread(pages.live_page, self._table.game, self._rules, with_engine=True)
+        return HTMLResponse(page, headers=pages.HEADERS)
+
+    async def player(self, socket: WebSocket) -> None:
+        if not (seat := self._seat_of(socket)):
+            return await socket.send_denial_response(self._refusal())
+        await socket.accept()
+        seat.attach(line := Line(socket), self._table.match)
+        if self._table.phase == "over":
+            self._table.bid_farewell(seat)
+        try:
+            await line.run(seat.hear)
+        finally:
+            seat.detach(line)
+
+    async def spectator(self, socket: WebSocket) -> None:
+        sees_all = "token" in socket.query_params
+        if sees_all and not _has_token(socket, self._tokens.spectator):
+            return await socket.send_denial_response(self._refusal())
+        if len(self._audience.spectators) >= MOST_SPECTATORS and not sees_all:
+            full = PlainTextResponse(f"This table has its limit of {MOST_SPECTATORS} spectators.", 503)
+            return await socket.send_denial_response(full)
+        await socket.accept()
+        self._audience.admit(line := Line(socket), sees_all)
+        try:
+            await line.run(partial(self._hear_spectator, line))
+        finally:
+            del self._audience.spectators[line]
+
+    def _hear_spectator(self, line: Line, frame: str | bytes) -> None:
+        if not line.is_page and is_from_page(frame):
+            line.is_page = True
+            if self._table.phase == "over":
+                self._audience.refresh()
+
+    def _seat_of(self, connection: HTTPConnection) -> RemoteSeat | None:
+        for number, seat in self._table.remotes.items():
+            if connection.query_params.get("slot") == str(number) and _has_token(
+                connection, self._tokens.seats[number]
+            ):
+                return seat
+        return None
+
+    def _refusal(self) -> Response:
+        return PlainTextResponse(WRONG_LINK, self._table.dialect.refusal_status)
+
+
+def _has_token(connection: HTTPConnection, token: str) -> bool:
+    return hmac.compare_digest(connection.query_params.get("token", "").encode(), token.encode())
+
+
+def rules_of(table: Table) -> Json:
+    """What every seat may know before the game begins."""
+    game, config = table.game, table.match.config
+    return {
+        "game": game.name,
+        "protocol": table.dialect.protocol,
+        "config": {key: value for key, value in config.resolved().items() if key not in SECRET_KEYS},
+        "secondsToDecide": table.clocks.decision if math.isfinite(table.clocks.decision) else None,
+        "briefing": game.briefing.text(config),
+        "constants": game.briefing.constants(config),
+    }

@@ -1,0 +1,148 @@
+"""Live tables on 127.0.0.1: on a thread of this process, which is quick, or as the command that users run."""
+
+import asyncio
+import json
+import re
+import subprocess
+import threading
+import time
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import replace
+
+from websockets.sync.client import connect
+
+import spillover
+from spillover.playing import save_record
+from spillover.referee import Watcher
+from spillover.registry import find_game
+from spillover.server.hosting import OPEN, Host, listen
+from tests.support.command import SPILLOVER, environment
+
+PATIENCE = 60
+SHORT = {"contagion": {"weeks": 4}, "signals": {"maxTicks": 32}, "ecos": {"generations": 4, "ticksPerGeneration": 10}}
+"""Four turns each."""
+
+GAMES = list(SHORT)
+
+
+class Notices(Watcher):
+    def __init__(self):
+        self.heard = []
+
+    def notice(self, text):
+        self.heard.append(text)
+
+
+class LiveTable:
+    def __init__(self, listener, replay):
+        self.listener, port = listener, listener.getsockname()[1]
+        self.port, self.replay, self.site = port, replay, f"http://127.0.0.1:{port}"
+        self.ready, self.exited = Future(), Future()
+        self.notices = Notices()
+
+    @property
+    def tokens(self):
+        return self.ready.result(PATIENCE)
+
+    def url(self, seat):
+        return f"ws://127.0.0.1:{self.port}/player?slot={seat}&token={self.tokens.seats[seat]}"
+
+    def link(self, seat):
+        return f"{self.site}/client/player?slot={seat}&token={self.tokens.seats[seat]}"
+
+    def spectator_url(self, sees_all=False):
+        return f"ws://127.0.0.1:{self.port}/global" + (f"?token={self.tokens.spectator}" if sees_all else "")
+
+    def episode(self):
+        """The saved replay, verified, once the server has gone."""
+        self.exited.result(PATIENCE)
+        return spillover.load(self.replay)
+
+
+@contextmanager
+def live_table(folder, game, seats=(OPEN,), *, fill=None, config=None, linger=0, **clocks):
+    """The game's own clocks with no pauses, changed by `clocks`."""
+    game = find_game(game) if isinstance(game, str) else game
+    config = game.config.resolve(SHORT[game.name] | {"seed": 5} if config is None else config)
+    with listen("127.0.0.1", 0) as listener:
+        table = LiveTable(listener, folder / "live.replay")
+        host = Host(
+            game=game,
+            config=config,
+            choices=[*seats, *[fill or game.fallback_bot] * (game.seats - len(seats))],
+            clocks=replace(game.clocks(config), **{"pause_after_turn": 0, "shortest_turn": 0} | clocks),
+            commentary=table.notices,
+            ready=table.ready.set_result,
+            finished=lambda referee: save_record(referee, table.replay),
+            linger=linger,
+        )
+        loop = asyncio.new_event_loop()
+        table.halt = lambda: loop.call_soon_threadsafe(host.halt, "the test is over")
+
+        def run():
+            try:
+                table.exited.set_result(loop.run_until_complete(host.serve(listener)))
+            except BaseException as error:
+                table.exited.set_exception(error)
+                table.ready.done() or table.ready.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        try:
+            table.ready.result(10 * PATIENCE)  # from a cold cache, it compiles
+            yield table
+        finally:
+            table.halt()
+            table.exited.result(PATIENCE)
+            loop.close()
+
+
+@contextmanager
+def running(*arguments, cwd=None, env=None):
+    """`spillover ARGUMENTS` in the background."""
+    command = [*SPILLOVER, *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=cwd, env=environment(**env or {}), encoding="utf-8", **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def links_in(stream):
+    """What `serve` prints on starting, by label."""
+    links = {}
+    while "Watch, seeing all" not in links:
+        line = stream.readline()
+        assert line, "the server exited before it printed its links"
+        links.update(re.findall(r"^ *(.+?): +(http\S+)", line))
+    return links
+
+
+def socket_url(link):
+    return link.replace("http://", "ws://").replace("/client", "")
+
+
+def dial(url, **options):
+    return connect(url, proxy=None, close_timeout=0.2, max_size=None, **options)
+
+
+def next_frame(socket, kind, **wanted):
+    """Skip frames up to one of this type, and with these values."""
+    while True:
+        frame = socket.recv(PATIENCE)
+        message = json.loads(frame) if isinstance(frame, str) else {}
+        if message.get("type") == kind and wanted.items() <= message.items():
+            return message
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def causes(episode, seat):
+    """Why the fallback played in each turn; empty where it did not."""
+    return [turn[seat].cause for turn in episode.decisions]
