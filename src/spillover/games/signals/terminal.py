@@ -14,9 +14,10 @@ def describe(view: Json) -> str:
     lists = {"Full links": status["spillback"], "Gridlock ring": status["gridlock"]}
     return "\n".join(
         [
-            f"You are {view['you']} ({view['your_quadrant']}). Turn {view['turn']} of {view['of']}, tick {view['tick']}.",
+            f"You are {view['you']} ({view['your_quadrant']}). Turn {view['turn']} of {view['of']}.",
             f"{status['throughput']} cars out (par {view['city']['par']}) of {status['demand']}; "
-            f"{status['rejected']} turned away. Waiting: {status['wait_ticks']:,}, yours {status['your_wait_ticks']:,}.",
+            f"{status['rejected']} turned away.",
+            f"Ticks of waiting: {status['wait_ticks']:,}, of which {status['your_wait_ticks']:,} at your junctions.",
             "The numbers around a junction are its queues. Yours are in [brackets].",
             *(line for row in range(SIDE) for line in _street(detectors[SIDE * row : SIDE * (row + 1)], view["you"])),
             *(line for signal in view["your_signals"] for line in _own_signal(signal)),

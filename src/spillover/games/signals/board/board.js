@@ -48,7 +48,7 @@ export const board = {
     { label: "Waiting", paint: carSwatch(traffic.WAITING) },
     { label: "Long wait", paint: carSwatch(traffic.STUCK) },
     { label: "Lights", paint: onAsphalt(0.44, (pen) => traffic.drawLight(pen, 2)) },
-    { label: "Lane full", paint: onAsphalt(1, (pen) => pen.box(-10, -5, 20, 10, 0, { fill: traffic.STOP, alpha: 0.6 })) },
+    { label: "Lane full", paint: onAsphalt(1, (pen) => pen.box(-10, -5, 20, 10, 0, { fill: traffic.FULL })) },
     { label: "Queue to enter", paint: (pen) => pen.at(0, 0, { scale: 0.9 }, () => traffic.drawCount(pen, 3, "ink")) },
     { label: "Green waves", paint: (pen) => pen.at(0, 0, { scale: 0.9 }, () => traffic.drawCount(pen, 2, "green")) },
   ],

@@ -3,7 +3,7 @@
 import { ALIASES, COLOURS, JUNCTIONS, LANE } from "games/signals/city.js";
 import { range, scatter } from "viewer/numbers.js";
 
-export const ASPHALT = ["#3b424d", "#080b0f"];
+export const ASPHALT = ["#363d48", "#07090d"];
 const PAINT = ["#ffffff55", "#ffffff2e"];
 const PLOT = 42; // about the side of a building's plot
 

@@ -7,7 +7,7 @@ import { capitalised, counted, range, sum, whole } from "viewer/numbers.js";
 const [STARVE, WAVE, REJECT, SPILLBACK, GRIDLOCK] = [0, 3, 8, 9, 11]; // a row: kind, junction, link, gate, two numbers
 const END_RULES = ["", "The last car has left.", "Nothing could move any more.", "Time ran out."];
 const FULL_LINKS_SHOWN = 6;
-const QUIET_TICKS = 32; // the same lane or gate is not reported again sooner
+const QUIET_TICKS = 64; // the same lane or gate is not reported again sooner
 
 /** @type {import("viewer/types.js").Story} */
 export const story = { ticksPerSecond: 6, turnName: "Turn", scene, conceal, decision, moments, charts, ending };
@@ -100,8 +100,8 @@ function momentOf(tick, [kind, junction, link, gate, number]) {
   const at = JUNCTIONS[junction]?.name;
   if (kind === WAVE) return { tick, text: `A green wave runs down ${CORRIDORS[number].name}`, colour: "green" };
   if (kind === GRIDLOCK) return { tick, text: `Gridlock: ${number} full lanes form a ring through ${at}`, colour: "red" };
-  if (kind === STARVE) return { tick, text: `${at} kept a car at red too long, and is overruled`, colour: "amber", minor: true };
-  if (kind === REJECT) return { tick, text: `Gate ${GATES[gate].name} is jammed, and turns cars away`, colour: "amber", minor: true };
+  if (kind === STARVE) return { tick, text: `${at} kept a car at red too long, and is overruled`, colour: "muted", minor: true };
+  if (kind === REJECT) return { tick, text: `Gate ${GATES[gate].name} is jammed, and turns cars away`, colour: "muted", minor: true };
   // An entry fills up all the time, and blocks nobody else's junction when it does.
   if (kind !== SPILLBACK || LINKS[link].from === null) return null;
   return { tick, text: `The queue at ${at} spills back into ${JUNCTIONS[LINKS[link].from].name}`, colour: "red" };

@@ -4,8 +4,8 @@ import { ALL_RED, CORRIDORS, entryLink, GATES, LANE, LINKS } from "games/signals
 import { mix, range } from "viewer/numbers.js";
 
 // These lie on asphalt, which is dark in both themes.
-export const [GO, STOP] = ["#3fe0a8", "#ff5d43"];
-export const [MOVING, WAITING, STUCK] = ["#f6f4ee", "#ffc247", "#ff6a4d"];
+export const [GO, STOP, FULL] = ["#3fe0a8", "#ff5d43", "#7e1f1a"];
+export const [MOVING, WAITING, STUCK] = ["#f6f4ee", "#ffc247", "#ff7a59"];
 export const LONG_WAIT = 12;
 export const SWEEP_TICKS = 8;
 
@@ -78,7 +78,7 @@ function drawLeftArrow(pen) {
 
 export function drawJams(pen, { lanes, centres }, { links }, progress) {
   lanes.forEach(({ at, length }, link) => {
-    if (links[link].full) pen.line([at(0), at(length)], { stroke: STOP, width: LANE - 1, alpha: 0.5, cap: "butt" });
+    if (links[link].full) pen.line([at(0), at(length)], { stroke: FULL, width: LANE - 1, cap: "butt" });
   });
   const ring = LINKS.filter((_, link) => links[link].inRing);
   const trace = (path) => ring.forEach(({ from, to }) => (path.moveTo(...centres[from]), path.lineTo(...centres[to])));
