@@ -3,11 +3,14 @@
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import GATE_JUNCTION, GATE_QUEUE, GATES, opposite_gate
 from spillover.games.signals.constants import NONE
-from spillover.games.signals.lane_sets import take_lowest
-from spillover.games.signals.records import State
-from spillover.kernels import EventLog, clear, emit, i64, inlined, u64
+from spillover.games.signals.lane_sets import lanes_reaching, take_lowest
+from spillover.games.signals.records import TICKS_DRAWN_AT_ONCE, State
+from spillover.kernels import EventLog, clear, emit, i64, inlined, u32, u64
 
-THOUSAND = u64(1000)
+EVERY_GATE = (1 << GATES) - 1
+PIECE_BITS = 21
+PIECE = u64((1 << PIECE_BITS) - 1)
+MIDDLE_PLACE, HIGH_PLACE = (u64((1 << PIECE_BITS * place) % 1000) for place in (1, 2))
 
 
 @inlined
@@ -15,13 +18,29 @@ def create_demand(state: State, log: EventLog | None) -> bool:
     """Tells whether any car was made."""
     if state.tick >= state.rules.demand_end_tick:
         return False
-    rate, cars_before, arrivals = demand_permille(state), state.car_count, 0
-    for gate in range(GATES):
-        arrivals |= i64(i64(mix64(state.seed, gate, state.tick) % THOUSAND) < rate) << gate
+    cars_before, arrivals = state.car_count, gates_with_arrivals(state)
     while arrivals:
         gate, arrivals = take_lowest(arrivals)
         arrive(state, gate, log)
     return state.car_count > cars_before
+
+
+@inlined
+def gates_with_arrivals(state: State) -> int:
+    """The draws depend on nothing that happens, so several ticks' worth are made in one vector loop."""
+    seed, tick = state.seed, state.tick  # read once: the loop is not vectorised if its stores might change them
+    since_drawn = (tick - 1) % TICKS_DRAWN_AT_ONCE
+    if since_drawn == 0:
+        for draw in range(TICKS_DRAWN_AT_ONCE * GATES):
+            state.gates.draws[draw] = modulo_1000(mix64(seed, draw % GATES, tick + draw // GATES))
+    return ~lanes_reaching(state.gates.draws, demand_permille(state)) >> GATES * since_drawn & EVERY_GATE
+
+
+@inlined
+def modulo_1000(bits: int) -> int:
+    """Vector units cannot divide 64 bits. Weighing three pieces by their places modulo 1000 fits the sum in 32."""
+    low, middle, high = bits & PIECE, bits >> u64(PIECE_BITS) & PIECE, bits >> u64(2 * PIECE_BITS)
+    return i64(u32(low + middle * MIDDLE_PLACE + high * HIGH_PLACE) % u32(1000))
 
 
 @inlined
@@ -35,7 +54,7 @@ def demand_permille(state: State) -> int:
 @inlined
 def arrive(state: State, gate: int, log: EventLog | None) -> None:
     gates, junction, chance = state.gates, i64(GATE_JUNCTION[gate]), mix64(state.seed, gate, state.tick)
-    through_runner = i64((chance >> u64(10)) % THOUSAND) < state.other_rules.through_runner_permille
+    through_runner = i64((chance >> u64(10)) % u64(1000)) < state.other_rules.through_runner_permille
     drawn = i64(chance >> u64(24)) % GATES
     destination = opposite_gate(gate) if through_runner | (drawn == gate) else drawn
     state.demand_generated += 1

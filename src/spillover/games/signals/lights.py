@@ -1,11 +1,25 @@
 """Orders, and the signals that carry them out."""
 
+import numpy as np
+
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import OWN_JUNCTION, OWNER, approach_of, junction_of, lane_into
 from spillover.games.signals.constants import NONE
 from spillover.games.signals.lane_sets import lanes_of, lanes_reaching
 from spillover.games.signals.records import Action, Signal, State
-from spillover.kernels import EventLog, emit, i64, inlined, lowest_bit
+from spillover.kernels import EventLog, emit, i64, inlined, lowest_bit, table
+
+
+def _next_result(shut: int, wants_change: int, result: int) -> int:
+    """How an order has fared after a tick. Kernels look it up in NEXT_RESULT."""
+    if shut or result == c.OVERRIDDEN:
+        return result
+    if wants_change:
+        return c.DEFERRED
+    return c.REPAIRED if result == c.REPAIRED else c.RAN
+
+
+NEXT_RESULT = table(np.fromfunction(np.vectorize(_next_result), (2, 2, len(c.RESULT_NAMES))), np.uint8)
 
 
 @inlined
@@ -58,15 +72,12 @@ def run_signal(state: State, junction: int, starved: int, log: EventLog | None) 
     wants_change = wish != signal.phase
     had_its_green = ticks_in_phase(state, signal) >= state.rules.min_green_ticks
     shut = (signal.clear_left > 0) | (wants_change & had_its_green)
-    if shut:
-        run_clearance(state, junction, wish, log)
-    elif wants_change:
-        state.deferred_switches += 1
+    run_clearance(state, junction, shut, log)
+    deferred = wants_change & (not shut)
+    state.deferred_switches += deferred
+    if deferred:
         emit(log, c.DEFERRED_EVENT, (junction, NONE, NONE, wish))
-        if signal.last_result != c.OVERRIDDEN:
-            signal.last_result = c.DEFERRED
-    elif signal.last_result != c.OVERRIDDEN and signal.last_result != c.REPAIRED:
-        signal.last_result = c.RAN
+    signal.last_result = NEXT_RESULT[i64(shut), i64(wants_change), signal.last_result]
     light = c.ALL_RED if shut else signal.phase
     for approach in range(4):
         state.lanes.light[lane_into(junction, approach)] = light
@@ -91,14 +102,19 @@ def run_override(state: State, junction: int, starved: int, log: EventLog | None
 
 
 @inlined
-def run_clearance(state: State, junction: int, wish: int, log: EventLog | None) -> None:
-    """Begin or continue the all-red, which lasts at least a tick. The wish on its last tick becomes the phase."""
+def run_clearance(state: State, junction: int, shut: bool, log: EventLog | None) -> None:
+    """Begin or continue a shut junction's all-red, which lasts at least a tick. Its last wish becomes the phase.
+
+    Which signals change is too random for a processor to predict, so conditions here multiply rather than branch.
+    """
     signal = state.signals[junction]
-    signal.clear_left = (signal.clear_left if signal.clear_left else max(state.rules.clear_ticks, 1)) - 1
-    if signal.clear_left == 0:
-        emit(log, c.PHASE_CHANGE_EVENT, (junction, NONE, NONE, i64(signal.phase), wish))
-        signal.phase, signal.phase_since = wish, state.tick
-        state.phase_changes[OWNER[junction]] += 1
+    signal.clear_left += shut * ((signal.clear_left == 0) * max(state.rules.clear_ticks, 1) - 1)
+    changes = shut & (signal.clear_left == 0)
+    if changes:
+        emit(log, c.PHASE_CHANGE_EVENT, (junction, NONE, NONE, i64(signal.phase), i64(signal.requested)))
+    signal.phase ^= changes * (signal.phase ^ signal.requested)
+    signal.phase_since += changes * ticks_in_phase(state, signal)
+    state.phase_changes[OWNER[junction]] += changes
 
 
 @inlined

@@ -8,6 +8,8 @@ from spillover.games.signals.city import APPROACH_LANES, CORRIDORS, GATES, JUNCT
 from spillover.games.signals.constants import SEATS, SIGNALS_PER_SEAT
 from spillover.kernels import Record, integer, integers, nested, nested_array
 
+TICKS_DRAWN_AT_ONCE = 4
+
 
 class PublicRules(Record):
     """The settings that every view shows."""
@@ -108,6 +110,7 @@ class Gates(Record):
     queued = integers(np.uint8, GATES)
     admitted = integers(np.uint8, GATES)  # modulo 256
     wait_ticks = integers(np.int32, GATES)
+    draws = integers(np.uint16, TICKS_DRAWN_AT_ONCE * GATES)  # by tick, then gate; one below the rate is a car
     cars = integers(np.uint16, GATES, c.LONGEST_GATE_QUEUE)  # a ring buffer of slots
 
 

@@ -4,6 +4,9 @@ Cars never overtake, and a queue moves off all at once. So the only cars that st
 stop line, a lane's pattern of taken cells can roll on by itself, and a car's record is touched only as it changes lane.
 """
 
+from collections.abc import Callable
+from typing import cast
+
 import numpy as np
 
 from spillover.games.signals import constants as c
@@ -32,7 +35,7 @@ STOP_BITS = 4  # enough for the stops of a car with 15 ahead of it: one for each
 ONE_STOP_EACH = table(
     [sum(1 << STOP_BITS * car for car in range(cars)) for cars in range(c.LONGEST_LINK + 1)], np.uint64
 )
-u16 = np.uint16
+u16 = cast(Callable[[int], int], np.uint16)
 
 
 @inlined

@@ -21,7 +21,19 @@
  * @property {{served: number, waiting: number}[]} [seats]
  */
 
-import { ALIASES, COLOURS, COMPASS, GATES, JUNCTIONS, LANE, linkInto, LINKS, PHASES, PHASES_IN_WORDS, planOf } from "games/signals/city.js";
+import {
+  ALIASES,
+  COLOURS,
+  COMPASS,
+  GATES,
+  JUNCTIONS,
+  LANE,
+  linkInto,
+  LINKS,
+  PHASES,
+  PHASES_IN_WORDS,
+  planOf,
+} from "games/signals/city.js";
 import { ASPHALT, drawScenery } from "games/signals/scenery.js";
 import * as traffic from "games/signals/traffic.js";
 import { counted, sum, whole } from "viewer/numbers.js";
@@ -60,7 +72,12 @@ export const board = {
     const full = links.filter((link) => link.full).length;
     const locked = links.some((link) => link.inRing);
     return [
-      { label: "Cars out / par", value: `${whole(throughput)} / ${whole(par)}`, share: throughput / (par || 1), colour: throughput >= par ? "green" : "ink" },
+      {
+        label: "Cars out / par",
+        value: `${whole(throughput)} / ${whole(par)}`,
+        share: throughput / (par || 1),
+        colour: throughput >= par ? "green" : "ink",
+      },
       { label: "Arrived", value: whole(demand) },
       { label: "Waiting", value: whole(sum(links.map((link) => link.queue)) + sum(gates)) },
       { label: "Full lanes", value: locked ? "Gridlock" : whole(full), colour: full ? "red" : "ink" },
@@ -88,7 +105,13 @@ function fromView({ slot, tick, city, detectors, your_signals: own, network_stat
     return { phase: PHASES.indexOf(phase), ticksInPhase, ...(order && { order }) };
   });
   const { throughput, demand, waves } = status;
-  const rules = { lastTick: city.max_ticks, turnTicks: city.turn_ticks, cells, gateCap: city.gate_queue_cap, par: city.par };
+  const rules = {
+    lastTick: city.max_ticks,
+    turnTicks: city.turn_ticks,
+    cells,
+    gateCap: city.gate_queue_cap,
+    par: city.par,
+  };
   return { tick, ...rules, throughput, demand, waves, junctions, links, own: slot };
 }
 
@@ -106,25 +129,53 @@ function draw(pen, scene, previous, progress) {
 /** A "junction" has its `junction` number, its name `at` and its `owner`. There are also "car" and "gate". */
 function hit(scene, x, y, compact) {
   const plan = planOf(scene.cells, compact);
-  const near = (radius) => ([nearX, nearY]) => Math.hypot(x - nearX, y - nearY) <= radius;
+  const near =
+    (radius) =>
+    ([nearX, nearY]) =>
+      Math.hypot(x - nearX, y - nearY) <= radius;
   const ringAt = ([x, y], radius) => ({ x, y, radius });
   const placeOf = ({ link, cell }) => plan.lanes[link].at(cell + 0.5);
 
   const car = scene.cars?.find((car) => near(11)(placeOf(car)));
   if (car) {
-    const rows = [["On", LINKS[car.link].name.replace(">", " → ")], ["Bound for", GATES[car.destination].name]];
-    return { kind: "car", title: "Car", rows: [...rows, ["Waiting here", counted(car.waited, "tick")]], ring: ringAt(placeOf(car), 16) };
+    const rows = [
+      ["On", LINKS[car.link].name.replace(">", " → ")],
+      ["Bound for", GATES[car.destination].name],
+    ];
+    return {
+      kind: "car",
+      title: "Car",
+      rows: [...rows, ["Waiting here", counted(car.waited, "tick")]],
+      ring: ringAt(placeOf(car), 16),
+    };
   }
   const junction = plan.centres.findIndex(near(compact ? 3 * LANE : 2 * LANE));
   if (junction >= 0) return { ...junctionHit(scene, junction), ring: ringAt(plan.centres[junction], 1.8 * LANE) };
   const gate = GATES.findIndex((_, gate) => near(LANE * plan.zoom)(traffic.gatePlace(plan, gate)));
   if (gate < 0 || !scene.gates) return null;
-  return { kind: "gate", title: `Gate ${GATES[gate].name}`, rows: [["Waiting to enter", `${scene.gates[gate]} of ${scene.gateCap}`]] };
+  return {
+    kind: "gate",
+    title: `Gate ${GATES[gate].name}`,
+    rows: [["Waiting to enter", `${scene.gates[gate]} of ${scene.gateCap}`]],
+  };
 }
 
 function junctionHit({ junctions, links }, junction) {
   const [{ name, owner }, { phase, ticksInPhase, order }] = [JUNCTIONS[junction], junctions[junction]];
-  const queues = COMPASS.map((side, approach) => [`Queue from the ${side}`, `${links[linkInto(junction, approach)].queue}`]);
-  const rows = [["Lights", `${PHASES_IN_WORDS[phase]} (${PHASES[phase]})`], ["Since the last change", counted(ticksInPhase, "tick")]];
-  return { kind: "junction", junction, at: name, owner, title: `${name}, run by ${ALIASES[owner]}`, rows: [...rows, ["Order", order ?? "unknown"], ...queues] };
+  const queues = COMPASS.map((side, approach) => [
+    `Queue from the ${side}`,
+    `${links[linkInto(junction, approach)].queue}`,
+  ]);
+  const rows = [
+    ["Lights", `${PHASES_IN_WORDS[phase]} (${PHASES[phase]})`],
+    ["Since the last change", counted(ticksInPhase, "tick")],
+  ];
+  return {
+    kind: "junction",
+    junction,
+    at: name,
+    owner,
+    title: `${name}, run by ${ALIASES[owner]}`,
+    rows: [...rows, ["Order", order ?? "unknown"], ...queues],
+  };
 }

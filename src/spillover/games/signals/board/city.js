@@ -9,7 +9,12 @@ export const PHASES_IN_WORDS = ["north–south", "north–south left", "east–w
 export const ALL_RED = 4;
 export const [NORTH, EAST, SOUTH, WEST] = range(4);
 export const COMPASS = ["north", "east", "south", "west"];
-export const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]]; // by heading
+export const STEPS = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+]; // by heading
 export const opposite = (point) => (point + 2) % 4;
 
 export const JUNCTIONS = range(16).map((index) => {
@@ -37,13 +42,18 @@ export const LINKS = [
   ]),
 ];
 export const entryLink = (gate) => 48 + 2 * gate;
-export const linkInto = (junction, approach) => LINKS.findIndex(({ to, heading }) => to === junction && heading === opposite(approach));
+export const linkInto = (junction, approach) =>
+  LINKS.findIndex(({ to, heading }) => to === junction && heading === opposite(approach));
 
 /** Each street in each direction, with the gates at which it starts and ends. */
 export const CORRIDORS = [
   ...range(4).flatMap((row) => [8 + row, 12 + row].map((start) => ({ street: `street ${"ABCD"[row]}`, start }))),
   ...range(4).flatMap((column) => [column, 4 + column].map((start) => ({ street: `avenue ${column + 1}`, start }))),
-].map(({ street, start }) => ({ start, end: start ^ 4, name: `${street} ${COMPASS[opposite(GATES[start].side)]}bound` }));
+].map(({ street, start }) => ({
+  start,
+  end: start ^ 4,
+  name: `${street} ${COMPASS[opposite(GATES[start].side)]}bound`,
+}));
 
 export const LANE = 20; // a lane's width, and half of a junction's side
 const plans = new Map();
@@ -56,12 +66,17 @@ export function planOf(cells, compact) {
 }
 
 function makePlan(key, { ew, ns, ewGate, nsGate }, pitch, usualWidth) {
-  const [blocks, approaches] = [[ew, ns], [ewGate, nsGate]];
+  const [blocks, approaches] = [
+    [ew, ns],
+    [ewGate, nsGate],
+  ];
   const spans = [0, 1].map((axis) => (3 * blocks[axis] + 2 * approaches[axis]) * pitch[axis] + 8 * LANE);
   const zoom = Math.max(1, spans[0] / usualWidth, spans[1] / 620); // for what must stay legible however large the city
   const margin = 27 * zoom;
   const [xs, ys] = [0, 1].map((axis) =>
-    range(4).map((index) => margin + approaches[axis] * pitch[axis] + LANE + index * (blocks[axis] * pitch[axis] + 2 * LANE)),
+    range(4).map(
+      (index) => margin + approaches[axis] * pitch[axis] + LANE + index * (blocks[axis] * pitch[axis] + 2 * LANE),
+    ),
   );
   const centres = JUNCTIONS.map(({ row, column }) => [xs[column], ys[row]]);
   const lanes = LINKS.map(({ from, to, heading }) => {

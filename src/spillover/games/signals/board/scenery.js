@@ -14,7 +14,9 @@ export function drawScenery(pen, plan, own) {
     JUNCTIONS.forEach(({ name, owner }, junction) => {
       const [x, y] = plan.centres[junction];
       const size = 12 * plan.zoom;
-      pen.box(x - LANE - size * 2.1, y - LANE - size * 1.4, size * 2.1, size * 1.4, [size / 2, 0, 0, 0], { fill: COLOURS[owner] });
+      pen.box(x - LANE - size * 2.1, y - LANE - size * 1.4, size * 2.1, size * 1.4, [size / 2, 0, 0, 0], {
+        fill: COLOURS[owner],
+      });
       pen.text(name, x - LANE - size, y - LANE - size * 0.65, { size, weight: 700, fill: "panel", align: "center" });
     });
   });
@@ -33,10 +35,12 @@ function drawBlocks(pen, { xs, ys, margin, extent, zoom }, own) {
       const seat = 2 * Math.floor(row / 3) + Math.floor(column / 3);
       const isPlaza = [1, 4].includes(row) && [1, 4].includes(column);
       pen.box(x, y, width, height, 0, { fill: COLOURS[seat], alpha: own === undefined || own === seat ? 0.15 : 0.06 });
-      if (!isPlaza) return drawBuildings(pen, [x + 5, y + 5, width - 10, height - 10], COLOURS[seat], 1000 * (6 * row + column));
-      const name = seat === own ? `${ALIASES[seat]} (you)` : ALIASES[seat];
-      const size = Math.min(26 * zoom, (1.35 * width) / name.length, height * 0.45);
-      pen.text(name, x + width / 2, y + height / 2, { size, weight: 600, family: "serif", fill: COLOURS[seat], align: "center" });
+      if (!isPlaza)
+        return drawBuildings(pen, [x + 5, y + 5, width - 10, height - 10], COLOURS[seat], 1000 * (6 * row + column));
+      const size = Math.min(26 * zoom, width / 5, height * 0.45);
+      const font = { weight: 600, family: "serif", fill: COLOURS[seat], align: "center" };
+      pen.text(ALIASES[seat], x + width / 2, y + height / 2, { ...font, size });
+      if (seat === own) pen.text("you", x + width / 2, y + height / 2 - size, { ...font, size: size * 0.7 });
     }),
   );
 }
@@ -47,14 +51,26 @@ function drawBuildings(pen, [x, y, width, height], colour, key) {
   for (const plot of range(columns * rows)) {
     const [chance, shrinkX, shrinkY] = range(3).map((draw) => scatter(key + 3 * plot + draw));
     const [w, h] = [plotWidth * (0.9 - 0.25 * shrinkX), plotHeight * (0.9 - 0.25 * shrinkY)];
-    const [middleX, middleY] = [x + ((plot % columns) + 0.5) * plotWidth, y + (Math.floor(plot / columns) + 0.5) * plotHeight];
+    const [middleX, middleY] = [
+      x + ((plot % columns) + 0.5) * plotWidth,
+      y + (Math.floor(plot / columns) + 0.5) * plotHeight,
+    ];
     if (chance < 0.14) pen.circle(middleX, middleY, Math.min(w, h) * 0.4, { fill: colour, alpha: 0.16 });
     else pen.box(middleX - w / 2, middleY - h / 2, w, h, 3, { fill: colour, alpha: 0.05 + 0.14 * chance });
   }
 }
 
 function drawStreets(pen, { xs, ys, margin, extent: [width, height], centres }) {
-  const streets = [...xs.map((x) => [[x, margin], [x, height - margin]]), ...ys.map((y) => [[margin, y], [width - margin, y]])];
+  const streets = [
+    ...xs.map((x) => [
+      [x, margin],
+      [x, height - margin],
+    ]),
+    ...ys.map((y) => [
+      [margin, y],
+      [width - margin, y],
+    ]),
+  ];
   for (const street of streets) pen.line(street, { stroke: ASPHALT, width: 2 * LANE, cap: "butt" });
   for (const street of streets) pen.line(street, { stroke: PAINT, width: 1.2, dash: [7, 7], cap: "butt" });
   for (const [x, y] of centres) pen.box(x - LANE, y - LANE, 2 * LANE, 2 * LANE, 0, { fill: ASPHALT });

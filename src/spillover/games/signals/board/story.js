@@ -1,12 +1,24 @@
 /** A Signals replay. Its snapshots are the `Picture` records of this package. */
 
-import { ALL_RED, COLOURS, CORRIDORS, GATES, JUNCTIONS, LINKS, PHASES, PHASES_IN_WORDS, planOf } from "games/signals/city.js";
+import {
+  ALIASES,
+  ALL_RED,
+  COLOURS,
+  CORRIDORS,
+  GATES,
+  JUNCTIONS,
+  LINKS,
+  PHASES,
+  PHASES_IN_WORDS,
+  planOf,
+} from "games/signals/city.js";
 import { SWEEP_TICKS } from "games/signals/traffic.js";
 import { capitalised, counted, range, sum, whole } from "viewer/numbers.js";
 
 const [STARVE, WAVE, REJECT, SPILLBACK, GRIDLOCK] = [0, 3, 8, 9, 11]; // a row: kind, junction, link, gate, two numbers
 const END_RULES = ["", "The last car has left.", "Nothing could move any more.", "Time ran out."];
 const FULL_LINKS_SHOWN = 6;
+const SMOOTHING_TICKS = 8;
 const QUIET_TICKS = 64; // the same lane or gate is not reported again sooner
 
 /** @type {import("viewer/types.js").Story} */
@@ -33,9 +45,14 @@ function scene(film, tick) {
       order: ["hold", `phase ${PHASES[orderPhase]}`, `wave ${PHASES[orderPhase]} +${delay}`, "auto"][verb],
     })),
     links: city.links.map(({ queue, fullTicks, inRing }) => ({ queue, full: fullTicks > 0, inRing: inRing !== 0 })),
-    cars: city.cars.slice(0, city.carCount).filter((car) => car.link >= 0).map(carOf),
+    cars: city.cars
+      .slice(0, city.carCount)
+      .filter((car) => car.link >= 0)
+      .map(carOf),
     gates: city.gates.map((gate) => gate.queued),
-    sweeps: waves.map((wave) => ({ corridor: wave.corridor, age: tick - wave.tick })).filter(({ age }) => age < SWEEP_TICKS),
+    sweeps: waves
+      .map((wave) => ({ corridor: wave.corridor, age: tick - wave.tick }))
+      .filter(({ age }) => age < SWEEP_TICKS),
     wavesByCorridor: CORRIDORS.map((_, corridor) => waves.filter((wave) => wave.corridor === corridor).length),
     seats: waiting.map((cars, seat) => ({ served: served[seat], waiting: cars })),
   };
@@ -60,7 +77,11 @@ function waitingBySeat({ links, gates }) {
 const wavesByFilm = new WeakMap();
 
 function wavesOf(film) {
-  const at = (tick) => film.events(tick).filter(([kind]) => kind === WAVE).map((row) => ({ tick, corridor: row[4] }));
+  const at = (tick) =>
+    film
+      .events(tick)
+      .filter(([kind]) => kind === WAVE)
+      .map((row) => ({ tick, corridor: row[4] }));
   if (!wavesByFilm.has(film)) wavesByFilm.set(film, range(film.lastTick + 1).flatMap(at));
   return wavesByFilm.get(film);
 }
@@ -70,8 +91,13 @@ function conceal({ cars, gates, sweeps, wavesByCorridor, seats, ...known }, own)
   const { lanes } = planOf(known.cells, false);
   return {
     ...known,
-    junctions: known.junctions.map(({ order, ...lights }, junction) => (JUNCTIONS[junction].owner === own ? { ...lights, order } : lights)),
-    links: known.links.map((link, index) => ({ ...link, full: listed.includes(link) || link.queue === lanes[index].length })),
+    junctions: known.junctions.map(({ order, ...lights }, junction) =>
+      JUNCTIONS[junction].owner === own ? { ...lights, order } : lights,
+    ),
+    links: known.links.map((link, index) => ({
+      ...link,
+      full: listed.includes(link) || link.queue === lanes[index].length,
+    })),
     own,
   };
 }
@@ -92,19 +118,34 @@ function moments(film) {
   const isNews = ({ tick, text }) => !(tick - lastTold.get(text) < QUIET_TICKS) && lastTold.set(text, tick);
   const { parThroughput } = film.snapshot(0).rules;
   const parTick = film.series(({ throughput }) => throughput).findIndex((cars) => cars >= parThroughput);
-  const found = range(film.lastTick + 1).flatMap((tick) => film.events(tick).flatMap((row) => momentOf(tick, row) ?? []));
-  return [...found.filter(isNews), ...(parTick > 0 ? [{ tick: parTick, text: `Par is met: ${parThroughput} cars are out`, colour: "blue" }] : [])];
+  const found = range(film.lastTick + 1).flatMap((tick) =>
+    film.events(tick).flatMap((row) => momentOf(tick, row) ?? []),
+  );
+  return [
+    ...found.filter(isNews),
+    ...(parTick > 0 ? [{ tick: parTick, text: `Par is met: ${parThroughput} cars are out`, colour: "blue" }] : []),
+  ];
 }
 
 function momentOf(tick, [kind, junction, link, gate, number]) {
   const at = JUNCTIONS[junction]?.name;
   if (kind === WAVE) return { tick, text: `A green wave runs down ${CORRIDORS[number].name}`, colour: "green" };
-  if (kind === GRIDLOCK) return { tick, text: `Gridlock: ${number} full lanes form a ring through ${at}`, colour: "red" };
-  if (kind === STARVE) return { tick, text: `${at} kept a car at red too long, and is overruled`, colour: "muted", minor: true };
-  if (kind === REJECT) return { tick, text: `Gate ${GATES[gate].name} is jammed, and turns cars away`, colour: "muted", minor: true };
+  if (kind === GRIDLOCK)
+    return { tick, text: `Gridlock: ${number} full lanes form a ring through ${at}`, colour: "red" };
+  if (kind === STARVE)
+    return { tick, text: `${at} kept a car at red too long, and is overruled`, colour: "muted", minor: true };
+  if (kind === REJECT)
+    return { tick, text: `Gate ${GATES[gate].name} is jammed, and turns cars away`, colour: "muted", minor: true };
   // An entry fills up all the time, and blocks nobody else's junction when it does.
   if (kind !== SPILLBACK || LINKS[link].from === null) return null;
-  return { tick, text: `The queue at ${at} spills back into ${JUNCTIONS[LINKS[link].from].name}`, colour: "red" };
+  const [blocked, blocking] = [JUNCTIONS[LINKS[link].from], JUNCTIONS[junction]];
+  if (blocked.owner === blocking.owner)
+    return { tick, text: `The queue at ${at} spills back into ${blocked.name}`, colour: "muted", minor: true };
+  return {
+    tick,
+    text: `${ALIASES[blocking.owner]}'s queue at ${at} spills back into ${ALIASES[blocked.owner]}'s ${blocked.name}`,
+    colour: "red",
+  };
 }
 
 function charts(film) {
@@ -115,18 +156,26 @@ function charts(film) {
   ];
   return [
     { title: "Cars", lines: cars, mark: { label: "par", value: film.snapshot(0).rules.parThroughput } },
-    { title: "Cars waiting, by quarter", lines: COLOURS.map((colour, seat) => ({ colour, values: waiting.map((all) => all[seat]) })) },
+    {
+      title: `Cars waiting, mean of ${SMOOTHING_TICKS} ticks`,
+      lines: COLOURS.map((colour, seat) => ({ colour, values: smoothed(waiting.map((all) => all[seat])) })),
+    },
   ];
 }
+
+const smoothed = (values) =>
+  values.map((_, tick) => sum(values.slice(Math.max(0, tick + 1 - SMOOTHING_TICKS), tick + 1)) / SMOOTHING_TICKS);
 
 function ending(film) {
   const { throughput, demand, rejected, served, endRule, rules, city } = film.snapshot(film.lastTick);
   const margin = throughput - rules.parThroughput;
-  const title = margin ? `par ${margin > 0 ? "beaten" : "missed"} by ${counted(Math.abs(margin), "car")}` : "par met exactly";
+  const title = margin
+    ? `par ${margin > 0 ? "beaten" : "missed"} by ${counted(Math.abs(margin), "car")}`
+    : "par met exactly";
   const turnedAway = rejected ? `, and ${whole(rejected)} were turned away` : "";
   return {
     title: capitalised(title),
-    text: `${END_RULES[endRule]} Of ${counted(demand, "car")}, ${whole(sum(served))} got out${turnedAway}. Each is worth a million to every seat, and waiting costs a little.`,
+    text: `${END_RULES[endRule]} Of ${counted(demand, "car")}, ${whole(throughput)} got out${turnedAway}. Each is worth a million to every seat, and waiting costs a little.`,
     columns: [
       { label: "Cars out", values: [...served] },
       { label: "Ticks waited", values: [...city.seatWaitTicks] },

@@ -34,15 +34,20 @@ export function drawCars(pen, { lanes }, scene, previous, progress) {
 
 /** Through a junction, on a curve that starts and ends in line with the lanes. */
 function across([x, y, angle], [farX, farY, farAngle], share) {
-  const bend = angle === farAngle ? [(x + farX) / 2, (y + farY) / 2] : Math.abs(Math.cos(angle)) > 0.5 ? [farX, y] : [x, farY];
-  const [near, far] = [[mix(x, bend[0], share), mix(y, bend[1], share)], [mix(bend[0], farX, share), mix(bend[1], farY, share)]];
+  const bend =
+    angle === farAngle ? [(x + farX) / 2, (y + farY) / 2] : Math.abs(Math.cos(angle)) > 0.5 ? [farX, y] : [x, farY];
+  const [near, far] = [
+    [mix(x, bend[0], share), mix(y, bend[1], share)],
+    [mix(bend[0], farX, share), mix(bend[1], farY, share)],
+  ];
   return [mix(near[0], far[0], share), mix(near[1], far[1], share), Math.atan2(far[1] - near[1], far[0] - near[0])];
 }
 
 /** All that detectors tell: how many cars stand at each stop line. */
 export function drawQueues(pen, { lanes }, { links }) {
   lanes.forEach(({ at, length, angle }, link) => {
-    for (const place of range(links[link].queue)) pen.at(...at(length - place - 0.5), { angle }, () => drawCar(pen, WAITING));
+    for (const place of range(links[link].queue))
+      pen.at(...at(length - place - 0.5), { angle }, () => drawCar(pen, WAITING));
   });
 }
 
@@ -57,7 +62,13 @@ export function drawLight(pen, phase) {
     for (const quarter of range(4)) {
       const mayGo = phase !== ALL_RED && quarter % 2 !== phase >> 1;
       pen.at(0, 0, { angle: (quarter * Math.PI) / 2 }, () => {
-        pen.line([[-LANE + 1, 2.5], [-LANE + 1, LANE - 2.5]], { stroke: mayGo ? GO : STOP, width: mayGo ? 2 : 4 });
+        pen.line(
+          [
+            [-LANE + 1, 2.5],
+            [-LANE + 1, LANE - 2.5],
+          ],
+          { stroke: mayGo ? GO : STOP, width: mayGo ? 2 : 4 },
+        );
         if (mayGo) (phase % 2 ? drawLeftArrow : drawStraightArrow)(pen);
       });
     }
@@ -67,13 +78,33 @@ export function drawLight(pen, phase) {
 const ARROW = { stroke: GO, width: 2.6 };
 
 function drawStraightArrow(pen) {
-  pen.line([[-11, 8], [11, 8]], ARROW);
-  pen.line([[6, 3], [11, 8], [6, 13]], ARROW);
+  pen.line(
+    [
+      [-11, 8],
+      [11, 8],
+    ],
+    ARROW,
+  );
+  pen.line(
+    [
+      [6, 3],
+      [11, 8],
+      [6, 13],
+    ],
+    ARROW,
+  );
 }
 
 function drawLeftArrow(pen) {
   pen.shape(ARROW, (path) => (path.moveTo(-14, 10), path.quadraticCurveTo(-6, 10, -6, -8)));
-  pen.line([[-10.5, -3.5], [-6, -8.5], [-1.5, -3.5]], ARROW);
+  pen.line(
+    [
+      [-10.5, -3.5],
+      [-6, -8.5],
+      [-1.5, -3.5],
+    ],
+    ARROW,
+  );
 }
 
 export function drawJams(pen, { lanes, centres }, { links }, progress) {
@@ -92,7 +123,8 @@ export function drawSweeps(pen, { lanes }, { sweeps = [] }, progress) {
     const [start, end] = [first.at(0), last.at(last.length)];
     const at = (share) => [0, 1].map((axis) => mix(start[axis], end[axis], Math.min(1, Math.max(0, share))));
     const head = (1.4 * (age + progress)) / SWEEP_TICKS;
-    for (const step of range(8)) pen.line([at(head - 0.05 * (step + 1)), at(head)], { stroke: GO, width: LANE, alpha: 0.13, cap: "butt" });
+    for (const step of range(8))
+      pen.line([at(head - 0.05 * (step + 1)), at(head)], { stroke: GO, width: LANE, alpha: 0.13, cap: "butt" });
   }
 }
 
@@ -103,10 +135,13 @@ export function drawMargins(pen, plan, { gates, gateCap, wavesByCorridor = [] })
   const badge = (place, link, text, colour) => {
     const aside = 11 * plan.zoom - LANE / 2; // the two badges at a gate are wider than their lanes on a small board
     const { angle } = plan.lanes[link];
-    pen.at(place[0] - Math.sin(angle) * aside, place[1] + Math.cos(angle) * aside, { scale: plan.zoom }, () => drawCount(pen, text, colour));
+    pen.at(place[0] - Math.sin(angle) * aside, place[1] + Math.cos(angle) * aside, { scale: plan.zoom }, () =>
+      drawCount(pen, text, colour),
+    );
   };
   GATES.forEach((_, gate) => {
-    if (gates?.[gate]) badge(gatePlace(plan, gate), entryLink(gate), gates[gate], gates[gate] >= gateCap ? "red" : "ink");
+    if (gates?.[gate])
+      badge(gatePlace(plan, gate), entryLink(gate), gates[gate], gates[gate] >= gateCap ? "red" : "ink");
   });
   wavesByCorridor.forEach((waves, corridor) => {
     const exit = entryLink(CORRIDORS[corridor].end) + 1;
