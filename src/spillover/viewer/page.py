@@ -16,6 +16,7 @@ from spillover.viewer.assets import modules_of, static_text
 from spillover.viewer.exports import manifest_of
 from spillover.viewer.webassembly import module_of
 
+_STYLES = "theme.css", "parts.css", "transport.css", "charts.css", "feed.css", "cards.css", "replay.css"
 _NO_NETWORK = (
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "
     "style-src 'unsafe-inline'; img-src data:"
@@ -44,7 +45,7 @@ def shell(title: str, games: Iterable[Game], imports: Mapping[str, str], content
     return Template(static_text("index.html")).substitute(
         title=html.escape(title),
         policy=f'<meta http-equiv="Content-Security-Policy" content="{policy}">' if policy else "",
-        styles=static_text("theme.css", "parts.css", "replay.css"),
+        styles=static_text(*_STYLES),
         imports=_script_json({"imports": imports}),
         contents=_script_json({"games": manifests, **contents}),
     )
@@ -59,7 +60,7 @@ def _page(game: Game, match: AnyMatch, as_recorded: Json, mismatch: Json | None,
         "replay": _packed(encode(game, match, as_recorded)),
         "verdict": {"mismatch": mismatch},
         "aliases": game.aliases(match),
-        "transcript": None if transcript is None else _packed(json.dumps(transcript).encode()),
+        "transcript": None if transcript is None else _packed(_strict_json(transcript).encode()),
     }
     title = f"{game.name.capitalize()}, seed {match.config.seed} · Spillover"
     return shell(title, [game], imports, contents, _NO_NETWORK)
@@ -75,6 +76,11 @@ def _with_hashes(match: AnyMatch, recorded: Sequence[int] | None) -> AnyMatch:
 
 def _packed(data: bytes) -> str:
     return b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
+
+
+def _strict_json(value: object) -> str:
+    """With null for NaN and the infinities, which Python reads and writes but a browser refuses."""
+    return json.dumps(json.loads(json.dumps(value), parse_constant=lambda name: None))
 
 
 def _script_json(value: Json) -> str:

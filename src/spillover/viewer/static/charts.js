@@ -1,6 +1,6 @@
 /** Line charts over the whole episode. What lies beyond the cursor is veiled, and a click or a drag moves it. */
 
-import { h, svg, tinted } from "viewer/dom.js";
+import { h, onChange, svg, tinted } from "viewer/dom.js";
 import { clamp, exact, short } from "viewer/numbers.js";
 
 const SIDE = 1000; // of the square in which lines are drawn, before it is stretched to fit
@@ -10,15 +10,24 @@ const HEADROOM = 1.04;
 export function charts(specs, lastTick, onSeek) {
   const all = specs.map((spec) => chart(spec, lastTick, onSeek));
   return {
-    element: h("section.charts", { "aria-label": "Charts" }, all.map(({ element }) => element)),
+    element: h(
+      "section.charts",
+      { "aria-label": "Charts" },
+      all.map(({ element }) => element),
+    ),
     show: (position) => all.forEach((one) => one.show(position)),
   };
 }
 
 function chart({ title, lines, mark, logarithmic, unit = "" }, lastTick, onSeek) {
-  const { low, high, height } = verticalScale([...lines.flatMap((line) => line.values), mark?.value ?? []].flat(), logarithmic);
+  const { low, high, height } = verticalScale(
+    [...lines.flatMap((line) => line.values), mark?.value ?? []].flat(),
+    logarithmic,
+  );
   const paths = lines.map(({ values, colour, dotted }) => {
-    const points = values.map((value, tick) => `${((tick / (lastTick || 1)) * SIDE).toFixed(1)},${((1 - height(value)) * SIDE).toFixed(1)}`);
+    const points = values.map(
+      (value, tick) => `${((tick / (lastTick || 1)) * SIDE).toFixed(1)},${((1 - height(value)) * SIDE).toFixed(1)}`,
+    );
     return svg("polyline", { points: points.join(" "), class: dotted ? "dotted" : null, ...tinted(colour) });
   });
   const seek = (event) => {
@@ -29,19 +38,40 @@ function chart({ title, lines, mark, logarithmic, unit = "" }, lastTick, onSeek)
   const plot = h(
     ".plot",
     { onclick: seek, onpointermove: seek },
-    svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", role: "img", "aria-label": title }, paths),
+    svg(
+      "svg",
+      { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", role: "img", "aria-label": title },
+      paths,
+    ),
     veil,
-    mark && h(height(mark.value) > 0.8 ? ".level.high" : ".level", { style: { bottom: `${height(mark.value) * 100}%` } }, h("span", {}, mark.label)),
+    mark &&
+      h(
+        height(mark.value) > 0.8 ? ".level.high" : ".level",
+        { style: { bottom: `${height(mark.value) * 100}%` } },
+        h("span", {}, mark.label),
+      ),
   );
-  const readouts = lines.filter((line) => line.label).map((line) => ({ line, element: h("span", tinted(line.colour)) }));
-  const axis = h(".axis", {}, [high, low].map((value) => h("span", {}, short(value) + unit)));
-  const caption = h("figcaption", {}, h("b", {}, title), readouts.map(({ element }) => element));
+  const readouts = lines
+    .filter((line) => line.label)
+    .map((line) => ({ line, element: h("span", tinted(line.colour)) }));
+  const axis = h(
+    ".axis",
+    {},
+    [high, low].map((value) => h("span", {}, short(value) + unit)),
+  );
+  const caption = h(
+    "figcaption",
+    {},
+    h("b", {}, title),
+    readouts.map(({ element }) => element),
+  );
 
-  let shownTick;
+  const showTick = onChange((tick) => {
+    for (const { line, element } of readouts) element.textContent = `${line.label} ${exact(line.values[tick])}${unit}`;
+  });
   function show(position) {
     veil.style.transform = `translateX(${(position / (lastTick || 1)) * 100}%)`;
-    if (shownTick === (shownTick = Math.ceil(position))) return;
-    for (const { line, element } of readouts) element.textContent = `${line.label} ${exact(line.values[shownTick])}${unit}`;
+    showTick(Math.ceil(position));
   }
   return { element: h("figure.chart", {}, caption, axis, plot), show };
 }

@@ -1,6 +1,6 @@
 /** The card that closes a replay. */
 
-import { h, iconButton } from "viewer/dom.js";
+import { h, iconButton, onChange } from "viewer/dom.js";
 import { exact } from "viewer/numbers.js";
 import { token } from "viewer/parts.js";
 
@@ -14,13 +14,33 @@ export function endCard({ film, story, seats }, onReplay) {
     h(
       "tr",
       { "data-seat": seat },
-      h("th", { scope: "row" }, h("span", {}, token(seats[seat]), h("bdi", { title: seats[seat].name }, seats[seat].name), h("small", {}, seats[seat].alias))),
+      h(
+        "th",
+        { scope: "row" },
+        h(
+          "span",
+          {},
+          token(seats[seat]),
+          h("bdi", { title: seats[seat].name }, seats[seat].name),
+          h("small", {}, seats[seat].alias),
+        ),
+      ),
       columns.map(({ values }) => h("td.detail", {}, exact(values[seat]))),
       h("td.score", {}, exact(scores[seat])),
     ),
   );
-  const headings = h("tr", {}, h("th", {}, "Player"), columns.map(({ label }) => h("th.detail", {}, label)), h("th", {}, "Score"));
-  const kicker = stop ? [`Stopped early: ${stop.ending}`, stop.cause].filter(Boolean).join(" · ") : film.endedByRules ? "Final result" : "Unfinished";
+  const headings = h(
+    "tr",
+    {},
+    h("th", {}, "Player"),
+    columns.map(({ label }) => h("th.detail", {}, label)),
+    h("th", {}, "Score"),
+  );
+  const kicker = stop
+    ? [`Stopped early: ${stop.ending}`, stop.cause].filter(Boolean).join(" · ")
+    : film.endedByRules
+      ? "Final result"
+      : "Unfinished";
   const element = h(
     "section.end-card",
     { hidden: "", "aria-label": "Result" },
@@ -31,10 +51,7 @@ export function endCard({ film, story, seats }, onReplay) {
     h("table", {}, h("thead", {}, headings), h("tbody", {}, rows)),
     h("button.pill", { type: "button", onclick: onReplay }, "Watch again"),
   );
-  let wasAtEnd = false;
-  function show(atEnd) {
-    if (atEnd !== wasAtEnd) element.hidden = !(wasAtEnd = atEnd);
-  }
+  const show = onChange((atEnd) => (element.hidden = !atEnd));
   return { element, show };
 }
 

@@ -21,22 +21,38 @@ export function feed({ film, story, seats, moments }, onPick) {
     tick: film.startOf(index + 1) + 1,
     build: () => turnEntry(index + 1),
   }));
-  const momentEntries = moments.map(({ tick, text, colour }) => ({ tick, build: () => h("li.moment", tinted(colour), text) }));
+  const momentEntries = moments.map(({ tick, text, colour, minor }) => ({
+    tick,
+    build: () => h(minor ? "li.moment.minor" : "li.moment", tinted(colour), text),
+  }));
   const entries = [...turnEntries, ...momentEntries].sort((a, b) => a.tick - b.tick);
   const list = h("ol", { tabindex: 0, "aria-label": "Decisions and talk, newest first" });
 
   function turnEntry(turn) {
     const lines = film.decisions(turn).map((decision, seat) => {
-      const heading = h("span", {}, h("b", {}, seats[seat].alias), " ", story.decision(film, turn, seat), flagsOf(decision));
+      const heading = h(
+        "span",
+        {},
+        h("b", {}, seats[seat].alias),
+        " ",
+        story.decision(film, turn, seat),
+        flagsOf(decision),
+      );
       const talk = decision.say && h("q", { dir: "auto" }, decision.say);
-      return h("button.decision", { type: "button", onclick: () => onPick(turn, seat), ...tinted(seats[seat].colour) }, heading, talk);
+      return h(
+        "button.decision",
+        { type: "button", onclick: () => onPick(turn, seat), ...tinted(seats[seat].colour) },
+        heading,
+        talk,
+      );
     });
     return h("li.turn", {}, h("h3", {}, `${story.turnName} ${turn}`), lines);
   }
 
   let shown = 0;
   const render = onChange((count) => {
-    const elements = (from) => entries.slice(Math.max(from, count - MOST_SHOWN), count).map((entry) => (entry.element ??= entry.build()));
+    const elements = (from) =>
+      entries.slice(Math.max(from, count - MOST_SHOWN), count).map((entry) => (entry.element ??= entry.build()));
     if (!count) fill(list, h("li.empty", {}, "Nothing has been decided yet."));
     else if (count > shown && shown) list.prepend(...elements(shown).reverse());
     else fill(list, elements(0).reverse());
@@ -45,7 +61,12 @@ export function feed({ film, story, seats, moments }, onPick) {
   });
 
   return {
-    element: h("section.feed", {}, h("h2", {}, "Decisions and talk", h("small", {}, "pick one to see what the seat knew")), list),
+    element: h(
+      "section.feed",
+      {},
+      h("h2", {}, "Decisions and talk", h("small", {}, "pick one to see what the seat knew")),
+      list,
+    ),
     show: (tick) => render(entries.findLastIndex((entry) => entry.tick <= tick) + 1),
   };
 }

@@ -4,6 +4,7 @@ import { dialog } from "viewer/dialog.js";
 import { fill, h, iconButton, tinted } from "viewer/dom.js";
 import { flagsOf } from "viewer/feed.js";
 import { clamp, whole } from "viewer/numbers.js";
+import { dial } from "viewer/plates.js";
 import { Stage } from "viewer/stage.js";
 
 const SOURCES = {
@@ -15,9 +16,16 @@ const SOURCES = {
 
 /** @param {import("viewer/show.js").Show} show */
 export function inspector({ film, board, story, seats, transcript }) {
-  const seatChoice = h("select", { "aria-label": "Seat", onchange: render }, seats.map(({ alias, name }) => h("option", {}, `${alias}: ${name}`)));
+  const seatChoice = h(
+    "select",
+    { "aria-label": "Seat", onchange: render },
+    seats.map(({ alias, name }) => h("option", {}, `${alias}: ${name}`)),
+  );
   const turnChoice = h("input", { type: "number", min: 1, max: film.lastTurn, onchange: render });
-  const step = (steps) => () => ((turnChoice.valueAsNumber += steps), render());
+  const step = (steps) => () => {
+    turnChoice.valueAsNumber += steps;
+    render();
+  };
   const stage = story.conceal && new Stage(board);
   const [decided, exchange] = [h("section.decided"), h("section.exchange")];
   const element = dialog(
@@ -30,7 +38,12 @@ export function inspector({ film, board, story, seats, transcript }) {
       iconButton("back", "Earlier", step(-1)),
       iconButton("forward", "Later", step(1)),
     ),
-    h(".knowledge", {}, stage && h("section", {}, h("h3", {}, "The board, less what was hidden from it"), stage.element), decided),
+    h(
+      ".knowledge",
+      {},
+      stage && h("section", {}, h("h3", {}, "What it could see of the board"), stage.element),
+      decided,
+    ),
     exchange,
   );
   element.classList.add("inspector");
@@ -38,12 +51,14 @@ export function inspector({ film, board, story, seats, transcript }) {
   function render() {
     const [seat, turn] = [seatChoice.selectedIndex, clamp(Math.round(turnChoice.valueAsNumber) || 1, 1, film.lastTurn)];
     const decision = film.decisions(turn)[seat];
+    const { dials = [] } = board.seats(story.scene(film, film.startOf(turn) + 1))[seat];
     turnChoice.value = turn;
     stage?.show(story.conceal(story.scene(film, film.startOf(turn)), seat));
     fill(
       decided,
       h("h3", {}, "It decided"),
-      h("p.verdict", tinted(seats[seat].colour), story.decision(film, turn, seat), flagsOf(decision)),
+      h("p.verdict", {}, story.decision(film, turn, seat), flagsOf(decision)),
+      h(".dials", tinted(seats[seat].colour), dials.map(dial)),
       h("p.hint", {}, SOURCES[decision.source], decision.latencyMs > 0 && ` It took ${seconds(decision.latencyMs)}.`),
       decision.say && [h("h3", {}, "It said"), h("p", { dir: "auto" }, decision.say)],
       decision.notes && [h("h3", {}, "Its private notes"), h("p.notes", { dir: "auto" }, decision.notes)],
@@ -61,14 +76,27 @@ export function inspector({ film, board, story, seats, transcript }) {
 }
 
 function exchangeOf(transcript, turn, seat) {
-  if (!transcript) return h("p.hint", {}, "Prompts and raw answers are private. “spillover view FILE --transcript PATH” makes a page with them.");
+  if (!transcript)
+    return h(
+      "p.hint",
+      {},
+      "Prompts and raw answers are private. “spillover view FILE --transcript PATH” makes a page with them.",
+    );
   const line = transcript.find((line) => line.type === "decision" && line.turn === turn && line.seat === seat);
-  if (!line?.attempts?.length) return h("p.hint", {}, "The transcript has no exchange for this decision.");
-  const system = transcript.find((line) => line.type === "header")?.seats?.find((entry) => entry.seat === seat)?.system;
-  return [passage("System prompt", system, false), line.attempts.map(attemptOf)];
+  const attempts = listed(line?.attempts);
+  if (!attempts.length) return h("p.hint", {}, "The transcript has no exchange for this decision.");
+  const system = listed(transcript.find((line) => line.type === "header")?.seats).find(
+    (entry) => entry.seat === seat,
+  )?.system;
+  return [passage("System prompt", system, false), attempts.map(attemptOf)];
 }
 
-function attemptOf({ prompt, settings, model, output, reasoning, verdict, problem, latencyMs, inputTokens, outputTokens, cost }, index) {
+const listed = (value) => (Array.isArray(value) ? value.filter(Boolean) : []);
+
+function attemptOf(
+  { prompt, settings, model, output, reasoning, verdict, problem, latencyMs, inputTokens, outputTokens, cost },
+  index,
+) {
   const known = Number.isFinite;
   const facts = [
     model,
@@ -80,7 +108,12 @@ function attemptOf({ prompt, settings, model, output, reasoning, verdict, proble
   return h(
     "article.attempt",
     {},
-    h("h3", {}, `Attempt ${index + 1}`, verdict && h(verdict === "valid" ? "span.flag.good" : "span.flag", {}, verdict)),
+    h(
+      "h3",
+      {},
+      `Attempt ${index + 1}`,
+      verdict && h(verdict === "valid" ? "span.flag.good" : "span.flag", {}, verdict),
+    ),
     h("p.hint", {}, facts.filter(Boolean).join(" · ")),
     passage("Prompt", prompt, false),
     passage("Settings", Object.keys(settings ?? {}).length ? settings : null, false),
@@ -92,7 +125,10 @@ function attemptOf({ prompt, settings, model, output, reasoning, verdict, proble
 
 function passage(title, content, open) {
   const text = typeof content === "string" ? content : JSON.stringify(content, null, 2);
-  return Boolean(content) && h("details", { open: open ? "" : null }, h("summary", {}, title), h("pre", { dir: "auto" }, text));
+  return (
+    Boolean(content) &&
+    h("details", { open: open ? "" : null }, h("summary", {}, title), h("pre", { dir: "auto" }, text))
+  );
 }
 
 const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(1)} s`;

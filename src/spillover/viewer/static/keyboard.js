@@ -6,11 +6,19 @@ import { h, iconButton } from "viewer/dom.js";
 /** Listens until `signal` aborts. Returns the button that opens the list of keys, and that list. */
 export function keyboard(playhead, film, marks, signal) {
   const seekMark = (mark) => mark && playhead.seek(mark.tick);
-  const turnStep = (steps) => playhead.seek(film.startOf(Math.max(1, film.turnAt(playhead.tick + (steps > 0)) + Math.max(0, steps))));
+  const seekTurn = (turn) => playhead.seek(film.startOf(Math.max(1, turn)));
   const bindings = [
     ["Space", "Play or pause", { " ": () => playhead.toggle() }],
-    ["← →", "A tick back or on", { ArrowLeft: () => playhead.seek(playhead.tick - 1), ArrowRight: () => playhead.seek(playhead.tick + 1) }],
-    ["[ ]", "A turn back or on", { "[": () => turnStep(-1), "]": () => turnStep(1) }],
+    [
+      "← →",
+      "A tick back or on",
+      { ArrowLeft: () => playhead.seek(playhead.tick - 1), ArrowRight: () => playhead.seek(playhead.tick + 1) },
+    ],
+    [
+      "[ ]",
+      "A turn back or on",
+      { "[": () => seekTurn(film.turnAt(playhead.tick)), "]": () => seekTurn(film.turnAt(playhead.tick + 1) + 1) },
+    ],
     [
       "P N",
       "The previous or next event",
@@ -20,7 +28,11 @@ export function keyboard(playhead, film, marks, signal) {
       },
     ],
     ["Home End", "The start or the end", { Home: () => playhead.seek(0), End: () => playhead.seek(film.lastTick) }],
-    ["− +", "Slower or faster", { "-": () => playhead.changeSpeed(-1), "+": () => playhead.changeSpeed(1), "=": () => playhead.changeSpeed(1) }],
+    [
+      "− +",
+      "Slower or faster",
+      { "-": () => playhead.changeSpeed(-1), "+": () => playhead.changeSpeed(1), "=": () => playhead.changeSpeed(1) },
+    ],
     ["L", "Loop", { l: () => playhead.set({ looping: !playhead.looping }) }],
   ];
   const actions = new Map(bindings.flatMap(([, , keys]) => Object.entries(keys)));
@@ -34,7 +46,14 @@ export function keyboard(playhead, film, marks, signal) {
   }
   addEventListener("keydown", onKey, { signal });
 
-  const rows = bindings.map(([keys, effect]) => [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, effect)]);
+  const rows = bindings.map(([keys, effect]) => [
+    h(
+      "dt",
+      {},
+      keys.split(" ").map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, effect),
+  ]);
   const link = h("p.hint", {}, "While the replay is paused, the address bar holds a link to that moment.");
   const card = dialog("Keys", h("dl.keys", {}, rows), link);
   return { button: iconButton("help", "Keys", () => card.showModal()), card };

@@ -22,7 +22,11 @@ async function open(load) {
   notice("Playing the episode again…");
   try {
     const film = await playAgain(readRecording(await unpacked(await load()), contents.games));
-    const [game, mismatch, transcript] = await Promise.all([gameOf(film), findMismatch(film, contents.verdict), transcriptInPage()]);
+    const [game, mismatch, transcript] = await Promise.all([
+      gameOf(film),
+      findMismatch(film, contents.verdict),
+      transcriptInPage(),
+    ]);
     if (signal.aborted) return;
     present({ film, ...game, transcript }, { mismatch, signal, looping: !contents.replay });
     root.dataset.verified = !mismatch;
@@ -40,11 +44,15 @@ async function open(load) {
 async function gameOf(film) {
   const { name, snapshot } = film.recording.game;
   if (!snapshot) return plainGame(film, contents.aliases);
-  const [{ board }, { story }] = await Promise.all([import(`games/${name}/board.js`), import(`games/${name}/story.js`)]);
+  const [{ board }, { story }] = await Promise.all([
+    import(`games/${name}/board.js`),
+    import(`games/${name}/story.js`),
+  ]);
   return { board, story };
 }
 
-const transcriptInPage = async () => (contents.transcript ? new Response(await embedded(contents.transcript)).json() : null);
+const transcriptInPage = async () =>
+  contents.transcript ? new Response(await embedded(contents.transcript)).json() : null;
 
 function tellHost(type, details = {}) {
   if (parent !== window) parent.postMessage({ src: "coworld-replay", type, ...details }, "*");
@@ -58,7 +66,12 @@ function notice(text, ...more) {
 const openFile = (file) => file && open(() => readAll(file.stream()));
 
 const fileChooser = () =>
-  h("label.pill", {}, "Choose a replay", h("input", { type: "file", onchange: (event) => openFile(event.target.files[0]) }));
+  h(
+    "label.pill",
+    {},
+    "Choose a replay",
+    h("input", { type: "file", onchange: (event) => openFile(event.target.files[0]) }),
+  );
 
 async function download(url) {
   const response = await fetch(url, { credentials: "omit" }).catch(() => {
@@ -71,14 +84,20 @@ async function download(url) {
 function awaitReplays() {
   let address;
   function followAddress() {
-    const [fragment, query] = [location.hash.slice(1), location.search].map((text) => new URLSearchParams(text).get("replay"));
-    if (address === (address = fragment ?? query)) return;
-    if (address) open(() => download(address));
-    else (current.abort(), notice("Drop a replay file here.", fileChooser()));
+    const [fragment, query] = [location.hash.slice(1), location.search].map((text) =>
+      new URLSearchParams(text).get("replay"),
+    );
+    const wanted = fragment ?? query;
+    if (wanted && wanted !== address) open(() => download(wanted));
+    address = wanted;
   }
   addEventListener("hashchange", followAddress);
   addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => (event.preventDefault(), openFile(event.dataTransfer.files[0])));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    openFile(event.dataTransfer.files[0]);
+  });
+  notice("Drop a replay file here.", fileChooser());
   followAddress();
 }
 

@@ -35,7 +35,11 @@ export const meter = (share) => h("span.meter", { style: { "--share": clamp(shar
 /** @param {import("viewer/types.js").Board} board */
 export function legend(board) {
   const element = h("ul.legend", { "aria-label": "Legend" });
-  const render = () => fill(element, board.legend.map(({ label, paint }) => h("li", {}, swatch(paint), label)));
+  const render = () =>
+    fill(
+      element,
+      board.legend.map(({ label, paint }) => h("li", {}, swatch(paint), label)),
+    );
   onThemeChange(render);
   return render();
 }

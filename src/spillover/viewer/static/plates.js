@@ -1,6 +1,6 @@
 /** A plate for each seat: who plays it, how it stands, and how often the fallback had to play for it. */
 
-import { fill, h, onChange, tinted } from "viewer/dom.js";
+import { fill, h, onChange } from "viewer/dom.js";
 import { counted, exact } from "viewer/numbers.js";
 import { meter, token } from "viewer/parts.js";
 
@@ -11,7 +11,11 @@ import { meter, token } from "viewer/parts.js";
 export function plates(seats, onPick) {
   const all = Array.from({ length: seats }, (_, seat) => plate(() => onPick(seat)));
   return {
-    element: h("section.plates", { "aria-label": "Players" }, all.map(({ element }) => element)),
+    element: h(
+      "section.plates",
+      { "aria-label": "Players" },
+      all.map(({ element }) => element),
+    ),
     /** @param {Standing[]} standings */
     show: (standings) => standings.forEach((standing, seat) => all[seat].show(standing)),
   };
@@ -19,14 +23,19 @@ export function plates(seats, onPick) {
 
 function plate(onclick) {
   // Only text changes on each tick: replacing the elements under a pressed pointer would lose the click.
-  const [mark, name, role, score, flag, gauges] = ["span", "bdi.name", "span.role", "span.score", "span.flag", "span.dials"].map(
-    (selector) => h(selector),
-  );
+  const [mark, name, role, score, flag, gauges] = [
+    "span",
+    "bdi.name",
+    "span.role",
+    "span.score",
+    "span.flag",
+    "span.dials",
+  ].map((selector) => h(selector));
   const element = h("button.plate", { type: "button", onclick }, mark, name, score, role, flag, gauges);
   const showSeat = onChange((seat) => {
     fill(mark, token(seat));
     fill(name, seat.name).title = seat.name;
-    element.style.setProperty("--tint", tinted(seat.colour).style["--tint"]);
+    element.style.setProperty("--tint", `var(--${seat.colour})`);
   });
   const showDials = onChange((dials) => fill(gauges, dials.map(dial)));
   function show(standing) {
@@ -39,5 +48,5 @@ function plate(onclick) {
   return { element, show };
 }
 
-const dial = ({ label, value, low, high }) =>
+export const dial = ({ label, value, low, high }) =>
   h("span.dial", {}, h("span", {}, label), h("b", {}, exact(value)), meter((value - low) / (high - low)));

@@ -40,7 +40,10 @@ export function readRecording(bytes, games) {
     seed: integer(config.seed, "its seed"),
     params: within(params, game.paramLimits, "its config"),
     players: Array.from(players, (player) => ({ name: text(player?.name), kind: text(player?.kind) })),
-    turns: turnsOf(all("decision").map((chat) => chat.message), game),
+    turns: turnsOf(
+      all("decision").map((chat) => chat.message),
+      game,
+    ),
     stop: halt ? { ending: halt.ending, cause: text(halt.cause) } : null,
     results: only("result").message.results ?? {},
     checksum: only("checksum"),
@@ -62,7 +65,9 @@ function turnsOf(messages, { seats, actionLimits }) {
       latencyMs: Number(message.latencyMs) || 0,
     };
   };
-  return range(Math.ceil(messages.length / seats)).map((index) => range(seats).map((seat) => decisionAt(index + 1, seat)));
+  return range(Math.ceil(messages.length / seats)).map((index) =>
+    range(seats).map((seat) => decisionAt(index + 1, seat)),
+  );
 }
 
 function within(values, limits, what) {

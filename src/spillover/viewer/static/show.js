@@ -1,12 +1,13 @@
 /** The replay page: every part in its place, and all of them following the playhead. */
 
+import { badge, warning } from "viewer/badge.js";
 import { charts } from "viewer/charts.js";
-import { fill, h, icon } from "viewer/dom.js";
+import { fill, h } from "viewer/dom.js";
 import { endCard } from "viewer/ending.js";
 import { feed } from "viewer/feed.js";
 import { inspector } from "viewer/inspector.js";
 import { keyboard } from "viewer/keyboard.js";
-import { counted, range } from "viewer/numbers.js";
+import { linkToMoment } from "viewer/link.js";
 import { legend, masthead, scoreboard } from "viewer/parts.js";
 import { plates } from "viewer/plates.js";
 import { Playhead } from "viewer/playhead.js";
@@ -33,13 +34,16 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
   const playhead = new Playhead(film.lastTick, story.ticksPerSecond, () => signal.aborted || render());
 
   const knowledge = inspector(show);
-  const inspect = (turn, seat) => (playhead.seek(playhead.tick), knowledge.open(turn, seat));
+  function inspect(turn, seat) {
+    playhead.seek(playhead.tick);
+    knowledge.open(turn, seat);
+  }
   const stage = board.draw && new Stage(board);
   const figures = scoreboard(board);
   const table = plates(game.seats, (seat) => inspect(film.turnAt(playhead.tick) || 1, seat));
   const talk = feed(show, inspect);
   const curves = charts(story.charts(film), film.lastTick, (tick) => playhead.seek(tick));
-  const controls = transport(playhead, marks);
+  const controls = transport(playhead, marks, film);
   const result = endCard(show, () => playhead.play());
   const keys = keyboard(playhead, film, marks, signal);
   const fallbacks = fallbacksByTurn(film);
@@ -48,7 +52,7 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
   fill(
     document.body,
     masthead(game.name, board.about, badge(film, mismatch), keys.button),
-    mismatch && h("p.warning-bar", { role: "alert" }, warning(mismatch)),
+    mismatch && warning(mismatch),
     h(
       "main.replay",
       {},
@@ -67,7 +71,11 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
     shown = { tick, scene, previous: shown.tick === tick - 1 ? shown.scene : story.scene(film, Math.max(0, tick - 1)) };
     const [scores, counts] = [film.scores(tick), fallbacks[film.turnAt(tick)]];
     figures.show(scene);
-    table.show(board.seats(scene).map((seat, index) => ({ ...seat, name: players[index].name, score: scores[index], fallbacks: counts[index] })));
+    table.show(
+      board
+        .seats(scene)
+        .map((seat, index) => ({ ...seat, name: players[index].name, score: scores[index], fallbacks: counts[index] })),
+    );
     talk.show(tick);
     document.documentElement.dataset.tick = tick;
   }
@@ -86,57 +94,27 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
   const link = linkToMoment(playhead, signal);
   signal.addEventListener("abort", () => playhead.seek(0));
   playhead.looping = looping;
-  if (link.tick() !== null) playhead.seek(link.tick());
+  if (link.tick !== null) playhead.seek(link.tick);
   else if (reducedMotion.matches) playhead.seek(0);
   else playhead.play();
 }
 
-/** `#t=TICK` moves the playhead, and follows it while it is paused. */
-function linkToMoment(playhead, signal) {
-  const fragment = () => new URLSearchParams(location.hash.slice(1));
-  const tick = () => (/^\d+$/.test(fragment().get("t")) ? Number(fragment().get("t")) : null);
-  addEventListener("hashchange", () => tick() === null || playhead.seek(tick()), { signal });
-  let timer;
-  function write() {
-    const fields = fragment();
-    if (playhead.playing || playhead.atEnd) fields.delete("t");
-    else fields.set("t", playhead.tick);
-    if (!signal.aborted && location.protocol !== "about:") history.replaceState(null, "", `#${fields}`);
-  }
-  let state;
-  function follow() {
-    // Browsers limit how often the address may change, so it waits for a drag to rest.
-    if (state === (state = playhead.playing ? "playing" : playhead.tick)) return;
-    clearTimeout(timer);
-    timer = setTimeout(write, 200);
-  }
-  return { tick, follow };
-}
-
 function marksOf({ film, moments }, mismatch) {
-  const fallbackTurns = range(film.lastTurn).filter((index) => film.decisions(index + 1).some(isFallback));
-  return [
-    ...moments.filter((moment) => !moment.minor),
-    ...fallbackTurns.map((index) => ({ tick: film.startOf(index + 1) + 1, text: "A fallback played", colour: "muted" })),
-    ...(mismatch?.tick <= film.lastTick && mismatch.tick ? [{ tick: mismatch.tick, text: "The replay differs here", colour: "red" }] : []),
-  ].sort((a, b) => a.tick - b.tick);
+  const marks = moments.filter((moment) => !moment.minor);
+  for (let turn = 1; turn <= film.lastTurn; turn++) {
+    if (film.decisions(turn).some(isFallback))
+      marks.push({ tick: film.startOf(turn) + 1, text: "A fallback played", colour: "muted" });
+  }
+  if (mismatch?.tick)
+    marks.push({ tick: Math.min(mismatch.tick, film.lastTick), text: "The replay differs here", colour: "red" });
+  return marks.sort((a, b) => a.tick - b.tick);
 }
 
 const isFallback = (decision) => decision.source === "fallback";
 
 function fallbacksByTurn(film) {
   const counts = [film.recording.players.map(() => 0)];
-  for (const decisions of film.recording.turns) counts.push(counts.at(-1).map((count, seat) => count + isFallback(decisions[seat])));
+  for (const decisions of film.recording.turns)
+    counts.push(counts.at(-1).map((count, seat) => count + isFallback(decisions[seat])));
   return counts;
-}
-
-function badge({ lastTick, recording: { seed, config } }, mismatch) {
-  if (mismatch) return h("span.badge.failed", {}, icon("warning"), "Not verified");
-  const title = `This page played the episode again with the game's own rules, and every hash matched. Variant ${config.variant}, seed ${seed}.`;
-  return h("span.badge", { title }, icon("check"), "Verified", h("small", {}, counted(lastTick, "tick")));
-}
-
-function warning({ tick, problem }) {
-  const where = Number.isInteger(tick) ? `Tick ${tick} differs: ` : "";
-  return [h("b", {}, "This replay does not verify. "), `${where}${where ? problem : problem[0].toUpperCase() + problem.slice(1)}. You see what the rules make of its decisions.`];
 }

@@ -6,7 +6,7 @@ import { Pen } from "viewer/pen.js";
 import { onThemeChange } from "viewer/theme.js";
 
 const COMPACT_BELOW = 560;
-const TOOLTIP_GAP = 14;
+const TOOLTIP_GAP = 32;
 
 export class Stage {
   #canvas = h("canvas", { role: "img" });
@@ -33,8 +33,14 @@ export class Stage {
     };
     this.#canvas.onpointermove = this.#canvas.onpointerdown = point;
     this.#canvas.onpointerleave = (event) => event.pointerType === "touch" || point(null);
-    this.#canvas.onclick = (event) => (point(event), onPick(this.#hit()));
-    const refit = () => ((this.#pen = null), this.#draw());
+    this.#canvas.onclick = (event) => {
+      point(event);
+      onPick(this.#hit());
+    };
+    const refit = () => {
+      this.#pen = null;
+      this.#draw();
+    };
     new ResizeObserver(() => requestAnimationFrame(refit)).observe(this.element);
     onThemeChange(refit);
   }

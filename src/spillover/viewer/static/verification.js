@@ -20,7 +20,10 @@ function compareHashes({ hashes, recording }) {
   for (let index = 0; index < Math.max(hashes.length, recording.hashes.length); index++) {
     const [recorded, recomputed] = [recording.hashes[index], hashes[index]];
     if (recorded !== recomputed) {
-      return { tick: index + 1, problem: `its hash is recorded as ${hex(recorded)}, but recomputed as ${hex(recomputed)}` };
+      return {
+        tick: index + 1,
+        problem: `its hash is recorded as ${hex(recorded)}, but recomputed as ${hex(recomputed)}`,
+      };
     }
   }
   return null;
@@ -32,7 +35,9 @@ function compareEnding(film) {
     return { problem: `it goes on after the episode ended, in turn ${film.lastTurn}` };
   }
   const [recorded, recomputed] = [results.scores, film.scores(film.lastTick)].map((scores) => JSON.stringify(scores));
-  return recorded === recomputed ? null : { problem: `its scores are recorded as ${recorded}, but recomputed as ${recomputed}` };
+  return recorded === recomputed
+    ? null
+    : { problem: `its scores are recorded as ${recorded}, but recomputed as ${recomputed}` };
 }
 
 async function compareChecksum({ bytes, checksum: { message, start, end } }) {

@@ -4,4 +4,4 @@ from pathlib import Path
 
 from spillover.board import Board
 
-BOARD = Board(scripts=Path(__file__).parent)
+BOARD = Board(scripts=Path(__file__).parent, param_limits={"announce_strain": (0, 1)})

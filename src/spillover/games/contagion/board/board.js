@@ -23,8 +23,27 @@
  * @property {number[]} [imported]  The week's infections by slot. Known to nobody.
  */
 
-import { COLOURS, farSlot, GATES, HOSPITALS, layoutFor, NAMES, neighbour, ROAD_ENDS, roadFrom } from "games/contagion/map.js";
-import { CAPACITY, DEAD, drawLabel, drawRegion, drawSmallLabel, drawWall, REPORTED, UNREPORTED } from "games/contagion/regions.js";
+import {
+  COLOURS,
+  farSlot,
+  GATES,
+  HOSPITALS,
+  layoutFor,
+  NAMES,
+  neighbour,
+  ROAD_ENDS,
+  roadFrom,
+} from "games/contagion/map.js";
+import {
+  CAPACITY,
+  DEAD,
+  drawLabel,
+  drawRegion,
+  drawSmallLabel,
+  drawWall,
+  REPORTED,
+  UNREPORTED,
+} from "games/contagion/regions.js";
 import { drawAid, drawCrossings, drawGate, drawGates, drawParcel, drawRoads } from "games/contagion/roads.js";
 import { ease, range, sum, whole } from "viewer/numbers.js";
 
@@ -52,7 +71,9 @@ export const board = {
   figures({ regions }) {
     const total = (key) => sum(regions.map((region) => region[key]));
     return [
-      ...(regions[0].infected === undefined ? [] : [{ label: "Infected", value: whole(total("infected")), colour: "red" }]),
+      ...(regions[0].infected === undefined
+        ? []
+        : [{ label: "Infected", value: whole(total("infected")), colour: "red" }]),
       { label: "Reported", value: whole(total("confirmed")) },
       { label: "Dead", value: whole(total("dead")) },
       { label: "All ledgers", value: whole(total("gdp")) },
@@ -128,5 +149,13 @@ function gateHit(regions, { position, slot }, [x, y]) {
     rows.push([`Infections into ${NAMES[position]}`, whole(near.imported[slot])]);
     rows.push([`Infections into ${NAMES[to]}`, whole(far.imported[farSlot(slot)])]);
   }
-  return { kind: "gate", position, slot, to, title: `Road to ${NAMES[to]}`, rows, ring: { x, y, radius: GATE_REACH + 6 } };
+  return {
+    kind: "gate",
+    position,
+    slot,
+    to,
+    title: `Road to ${NAMES[to]}`,
+    rows,
+    ring: { x, y, radius: GATE_REACH + 6 },
+  };
 }

@@ -17,12 +17,26 @@ export const ROAD_ENDS = range(6).flatMap((position) => range(3).map((slot) => (
 const WIDE = {
   extent: [1270, 660],
   radius: 76,
-  centres: [[490, 96], [780, 96], [925, 330], [780, 564], [490, 564], [345, 330]],
+  centres: [
+    [490, 96],
+    [780, 96],
+    [925, 330],
+    [780, 564],
+    [490, 564],
+    [345, 330],
+  ],
 };
 const COMPACT = {
   extent: [380, 500],
   radius: 39,
-  centres: [[190, 96], [322, 178], [322, 322], [190, 404], [58, 322], [58, 178]],
+  centres: [
+    [190, 96],
+    [322, 178],
+    [322, 322],
+    [190, 404],
+    [58, 322],
+    [58, 178],
+  ],
 };
 
 export const layoutFor = (compact) => (compact ? COMPACT : WIDE);
@@ -34,7 +48,10 @@ export function roadFrom({ centres, radius }, position, slot) {
   const angle = Math.atan2(farY - y, farX - x);
   const at = (share, aside = 0) => {
     const along = mix(radius, span - radius, share);
-    return [x + along * Math.cos(angle) - aside * Math.sin(angle), y + along * Math.sin(angle) + aside * Math.cos(angle)];
+    return [
+      x + along * Math.cos(angle) - aside * Math.sin(angle),
+      y + along * Math.sin(angle) + aside * Math.cos(angle),
+    ];
   };
   const length = span - 2 * radius;
   return { at, angle, length, gate: at((radius * 0.32) / length) };

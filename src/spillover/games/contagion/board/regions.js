@@ -11,7 +11,9 @@ const dotsFor = (people) => Math.min(DOTS, DOTS * Math.sqrt(people / PEOPLE_IN_A
 
 /** Drawn at a radius of 100. */
 const reach = (dots) => 85 * Math.sqrt(dots / DOTS);
-const SUNFLOWER = range(DOTS).map((dot) => [Math.cos, Math.sin].map((axis) => reach(dot + 0.5) * axis(dot * GOLDEN_ANGLE)));
+const SUNFLOWER = range(DOTS).map((dot) =>
+  [Math.cos, Math.sin].map((axis) => reach(dot + 0.5) * axis(dot * GOLDEN_ANGLE)),
+);
 const DOT_RADIUS = 3.7;
 
 export const REPORTED = { fill: "red" };
@@ -46,7 +48,13 @@ export function drawWall(pen, radius, lockdown, colour, shutters = 16) {
   const pitch = (2 * Math.PI * radius) / shutters;
   const closed = (pitch * 0.93 * lockdown) / MAX_LOCKDOWN;
   pen.circle(0, 0, radius, { stroke: colour, width: Math.max(1, radius / 40) });
-  if (closed) pen.circle(0, 0, radius, { stroke: colour, width: Math.max(4, radius / 8), dash: [closed, pitch - closed], cap: "butt" });
+  if (closed)
+    pen.circle(0, 0, radius, {
+      stroke: colour,
+      width: Math.max(4, radius / 8),
+      dash: [closed, pitch - closed],
+      cap: "butt",
+    });
 }
 
 const LABEL_WIDTH = 232;
@@ -57,7 +65,12 @@ export function drawLabel(pen, { centres, radius, extent }, position, region, is
   const onLeft = x < extent[0] / 2;
   const left = onLeft ? x - radius - 20 - LABEL_WIDTH : x + radius + 20;
   pen.at(left, y - (region.say ? 74 : 44), {}, () => {
-    const nameWidth = pen.text(NAMES[position], 0, 6, { size: 23, weight: 600, family: "serif", fill: COLOURS[position] });
+    const nameWidth = pen.text(NAMES[position], 0, 6, {
+      size: 23,
+      weight: 600,
+      family: "serif",
+      fill: COLOURS[position],
+    });
     if (isOwn) pen.text("you", nameWidth + 8, 8, { size: 15, weight: 700, fill: "muted" });
     drawCases(pen, region, 32);
     pen.text(`${whole(region.dead)} dead · ledger ${short(region.gdp)}`, 0, 53, { size: 15, fill: "muted" });
@@ -83,7 +96,14 @@ function drawDial(pen, label, x, y, level, highest, colour) {
 function drawTalk(pen, say, y, colour) {
   const font = { size: 14.5, family: "serif", italic: true };
   const lines = pen.wrap(say, LABEL_WIDTH - 14, 3, font);
-  pen.line([[14, y], [22, y - 8], [30, y]], { fill: colour, alpha: 0.15 });
+  pen.line(
+    [
+      [14, y],
+      [22, y - 8],
+      [30, y],
+    ],
+    { fill: colour, alpha: 0.15 },
+  );
   const width = Math.max(30, ...lines.map((line) => pen.measure(line, font))) + 20;
   pen.box(-2, y, width, 12 + 18 * lines.length, 9, { fill: colour, alpha: 0.15 });
   lines.forEach((line, row) => pen.text(line, 8, y + 16 + 18 * row, font));
@@ -93,7 +113,11 @@ function drawHospital(pen, x, y, band, size) {
   if (!band) return;
   const [text, font] = [pen.compact ? HOSPITALS[band] : `Hospitals ${HOSPITALS[band]}`, { size, weight: 700 }];
   const width = pen.measure(text, font) + size * 1.2;
-  pen.box(x - width / 2, y - size * 0.8, width, size * 1.6, size, { fill: band > 1 ? "red" : "panel", stroke: "red", width: 1.2 });
+  pen.box(x - width / 2, y - size * 0.8, width, size * 1.6, size, {
+    fill: band > 1 ? "red" : "panel",
+    stroke: "red",
+    width: 1.2,
+  });
   pen.text(text, x, y + 0.5, { ...font, align: "center", fill: band > 1 ? "panel" : "red" });
 }
 
@@ -101,13 +125,32 @@ function drawHospital(pen, x, y, band, size) {
 export function drawSmallLabel(pen, { centres, radius, extent }, position, region, isOwn) {
   const [x, y] = centres[position];
   const top = y < extent[1] / 2 ? y - radius - 44 : y + radius + 20;
-  const cases = region.infected === undefined ? `${short(region.confirmed)} reported` : `${short(region.infected)} infected`;
+  const cases =
+    region.infected === undefined ? `${short(region.confirmed)} reported` : `${short(region.infected)} infected`;
   const name = `${NAMES[position]}${isOwn ? " (you)" : ""}`;
-  pen.text(name, x, top, { size: isOwn ? 12 : 15, weight: 600, family: "serif", fill: COLOURS[position], align: "center" });
+  pen.text(name, x, top, {
+    size: isOwn ? 12 : 15,
+    weight: 600,
+    family: "serif",
+    fill: COLOURS[position],
+    align: "center",
+  });
   pen.text(cases, x, top + 16, { size: 12.5, weight: 700, fill: "red", align: "center" });
-  pen.text(`lock ${region.lockdown} · test ${region.testing}`, x, top + 30, { size: 11.5, fill: "muted", align: "center" });
+  pen.text(`lock ${region.lockdown} · test ${region.testing}`, x, top + 30, {
+    size: 11.5,
+    fill: "muted",
+    align: "center",
+  });
   drawHospital(pen, x, y + radius * 0.85, region.hospital, 10);
   if (!region.say) return;
-  pen.box(x + radius - 14, y - radius - 2, 22, 15, [7, 7, 7, 1], { fill: COLOURS[position], stroke: "panel", width: 1.5 });
-  pen.dots([-8, -3, 2].map((offset) => [x + radius + offset, y - radius + 5.5]), 1.4, { fill: "panel" });
+  pen.box(x + radius - 14, y - radius - 2, 22, 15, [7, 7, 7, 1], {
+    fill: COLOURS[position],
+    stroke: "panel",
+    width: 1.5,
+  });
+  pen.dots(
+    [-8, -3, 2].map((offset) => [x + radius + offset, y - radius + 5.5]),
+    1.4,
+    { fill: "panel" },
+  );
 }

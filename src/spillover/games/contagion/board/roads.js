@@ -11,7 +11,10 @@ const sizeOf = (layout) => Math.sqrt(layout.radius / 76);
 export function drawRoads(pen, layout) {
   const size = sizeOf(layout);
   const ends = ROAD_ENDS.filter(({ position, slot }) => position < neighbour(position, slot));
-  for (const [stroke, margin] of [["line", 2.5], ["field", 0]]) {
+  for (const [stroke, margin] of [
+    ["line", 2.5],
+    ["field", 0],
+  ]) {
     for (const { position, slot } of ends) {
       const road = roadFrom(layout, position, slot);
       pen.line([road.at(-0.02), road.at(1.02)], { stroke, width: (slot === BACK_ROAD ? 17 : 26) * size + margin });
@@ -50,7 +53,14 @@ export function drawGates(pen, layout, { regions }, previous, progress) {
 /** Two posts beside the road, whose arms reach halfway when it is screened and meet when it is closed. */
 export function drawGate(pen, level, colour) {
   for (const side of [-1, 1]) {
-    if (level) pen.line([[0, 17 * side], [0, 17 * side * (1 - level / 2) ** 1.4]], { stroke: colour, width: 4 + level * 1.5, cap: "butt" });
+    if (level)
+      pen.line(
+        [
+          [0, 17 * side],
+          [0, 17 * side * (1 - level / 2) ** 1.4],
+        ],
+        { stroke: colour, width: 4 + level * 1.5, cap: "butt" },
+      );
     pen.circle(0, 18 * side, 3 + level, { fill: colour });
   }
 }
@@ -61,11 +71,23 @@ export function drawAid(pen, layout, { regions }, progress) {
     for (const { to, amount } of region.aid) {
       const [[x, y], [farX, farY]] = [layout.centres[from], layout.centres[to]];
       // Bent toward the middle of the map, and to one side, so that it lies over no road.
-      const bend = [mix((x + farX) / 2, middleX, 0.6) + (farY - y) * 0.16, mix((y + farY) / 2, middleY, 0.6) - (farX - x) * 0.16];
-      const [start, end] = [[x, y], [farX, farY]].map((centre) => towards(centre, bend, layout.radius + 8));
-      const at = (share) => [0, 1].map((axis) => mix(mix(start[axis], bend[axis], share), mix(bend[axis], end[axis], share), share));
-      pen.line(range(25).map((step) => at(step / 24)), { stroke: COLOURS[from], width: 2, dash: [0.1, 6] });
-      pen.at(...at(mix(0.1, 0.82, ease(progress))), { scale: sizeOf(layout) }, () => drawParcel(pen, `+${amount}`, COLOURS[from]));
+      const bend = [
+        mix((x + farX) / 2, middleX, 0.6) + (farY - y) * 0.16,
+        mix((y + farY) / 2, middleY, 0.6) - (farX - x) * 0.16,
+      ];
+      const [start, end] = [
+        [x, y],
+        [farX, farY],
+      ].map((centre) => towards(centre, bend, layout.radius + 8));
+      const at = (share) =>
+        [0, 1].map((axis) => mix(mix(start[axis], bend[axis], share), mix(bend[axis], end[axis], share), share));
+      pen.line(
+        range(25).map((step) => at(step / 24)),
+        { stroke: COLOURS[from], width: 2, dash: [0.1, 6] },
+      );
+      pen.at(...at(mix(0.1, 0.82, ease(progress))), { scale: sizeOf(layout) }, () =>
+        drawParcel(pen, `+${amount}`, COLOURS[from]),
+      );
     }
   });
 }

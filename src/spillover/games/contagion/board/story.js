@@ -21,14 +21,24 @@ function scene(film, week) {
     return { confirmed, dead, gdp, lockdown, testing, gates: [...gates], aid: aidOf(region), say, ...hidden };
   });
   const strain = week >= state.strainWeek;
-  return { week, weeks: state.weeks, strain, strainAnnounced: strain && state.announceStrain !== 0, regions, positions };
+  return {
+    week,
+    weeks: state.weeks,
+    strain,
+    strainAnnounced: strain && state.announceStrain !== 0,
+    regions,
+    positions,
+  };
 }
 
-const aidOf = ({ aidTo, aidAmount }) => [...aidAmount].map((amount, index) => ({ to: aidTo[index], amount })).filter((aid) => aid.amount);
+const aidOf = ({ aidTo, aidAmount }) =>
+  [...aidAmount].map((amount, index) => ({ to: aidTo[index], amount })).filter((aid) => aid.amount);
 
 function conceal({ week, weeks, strainAnnounced, regions, positions }, seat) {
   const own = positions[seat];
-  const reports = regions.map(({ infected, imported, hospital, ...report }, position) => (position === own ? { ...report, hospital } : report));
+  const reports = regions.map(({ infected, imported, hospital, ...report }, position) =>
+    position === own ? { ...report, hospital } : report,
+  );
   return { week, weeks, strain: strainAnnounced, regions: reports, own };
 }
 
@@ -40,7 +50,9 @@ function decision(film, week, seat) {
   const moved = range(3).filter((slot) => gates[slot] !== before.regions[position].report.gates[slot]);
   const roads = GATES.flatMap((name, gate) => {
     const names = moved.filter((slot) => gates[slot] === gate).map((slot) => NAMES[neighbour(position, slot)]);
-    return names.length ? `${gate ? name : "opened"} ${names.length === 3 ? "all roads" : `the way to ${names.join(" and ")}`}` : [];
+    return names.length
+      ? `${gate ? name : "opened"} ${names.length === 3 ? "all roads" : `the way to ${names.join(" and ")}`}`
+      : [];
   });
   const aid = aidOf(region).map(({ to, amount }) => `sent ${amount} to ${NAMES[to]}`);
   return [`lockdown ${lockdown}`, `testing ${testing}`, ...roads, ...aid].join(", ");
@@ -50,14 +62,22 @@ function moments(film) {
   const { outbreak, strainWeek } = film.snapshot(0);
   const overloads = film.series(({ regions }, week) =>
     NAMES.flatMap((name, position) => {
-      const [was, is] = [film.snapshot(Math.max(0, week - 1)).regions, regions].map((all) => all[position].accounts.hospital >= OVERLOADED);
+      const [was, is] = [film.snapshot(Math.max(0, week - 1)).regions, regions].map(
+        (all) => all[position].accounts.hospital >= OVERLOADED,
+      );
       if (was === is) return [];
-      return { tick: week, text: `${name}'s hospitals ${is ? "overflow" : "cope again"}`, colour: is ? "red" : "green" };
+      return {
+        tick: week,
+        text: `${name}'s hospitals ${is ? "overflow" : "cope again"}`,
+        colour: is ? "red" : "green",
+      };
     }),
   );
   return [
     { tick: 0, text: `The outbreak starts in ${NAMES[outbreak]}`, colour: "red", minor: true },
-    ...(strainWeek <= film.lastTick ? [{ tick: strainWeek, text: "A new strain arrives, and spreads faster", colour: "amber" }] : []),
+    ...(strainWeek <= film.lastTick
+      ? [{ tick: strainWeek, text: "A new strain arrives, and spreads faster", colour: "amber" }]
+      : []),
     ...overloads.flat(),
   ];
 }
@@ -68,14 +88,20 @@ function charts(film) {
     { colour, values: film.series(({ regions }) => regions[position].report.confirmed), dotted: true },
   ]);
   const mark = { label: "hospital capacity", value: HOSPITAL_CAPACITY };
-  return [{ title: "Infected, and reported (dotted)", lines, mark, logarithmic: true }, scoreChart(film, board.seats(scene(film, 0)))];
+  return [
+    { title: "Infected, and reported (dotted)", lines, mark, logarithmic: true },
+    scoreChart(film, board.seats(scene(film, 0))),
+  ];
 }
 
 function ending(film) {
   const { regions, positions, week } = scene(film, film.lastTick);
   const bySeat = (key) => positions.map((position) => regions[position][key]);
   return {
-    title: winnerLine(positions.map((position) => NAMES[position]), film.scores(film.lastTick)),
+    title: winnerLine(
+      positions.map((position) => NAMES[position]),
+      film.scores(film.lastTick),
+    ),
     text: `${whole(sum(bySeat("dead")))} people died in ${counted(week, "week")}. A score is the ledger, less 2 for each death.`,
     columns: [
       { label: "Ledger", values: bySeat("gdp") },

@@ -21,12 +21,21 @@
  * @property {Body[]} [bodies]
  * @property {boolean} [alarmed]
  *
- * @typedef {{x: number, y: number, energy: number, age: number, heading: number, was?: number}} Body  `was` is its
- *   index in the previous scene. A newborn has none.
+ * @typedef {{id: number, x: number, y: number, energy: number, age: number, heading: number}} Body
  * @typedef {{kind: "kill" | "birth" | "starve", age: number, species: number, x: number, y: number, parent?: number[]}} Effect
  */
 
-import { cellBox, drawAlarm, drawBodies, drawDensity, drawEffects, drawGround, EFFECTS, fieldOf } from "games/ecos/meadow.js";
+import {
+  cellBox,
+  drawAlarm,
+  drawBodies,
+  drawDensity,
+  drawEffects,
+  drawGround,
+  EFFECTS,
+  fieldOf,
+  placeOf,
+} from "games/ecos/meadow.js";
 import { ALIASES, drawBody, GRASS, GRAZERS, PREDATORS, SPECIES } from "games/ecos/species.js";
 import { capitalised, counted, whole } from "viewer/numbers.js";
 
@@ -37,7 +46,7 @@ const effectSwatch = (kind, scale) => (pen) => pen.at(0, 0, { scale }, () => EFF
 /** @type {import("viewer/types.js").Board} */
 export const board = {
   about:
-    "Three species, one meadow. Each player sets how one of them feeds and breeds, and scores by its weight of life. " +
+    "Three species, one meadow. Each player sets how one of them feeds and breeds, and scores by how well it thrives. " +
     "If any species dies out, the game ends for all three.",
   fromView,
   extent: (scene, compact) => fieldOf(scene, compact).extent,
@@ -45,14 +54,15 @@ export const board = {
   hit,
   legend: [
     { label: "Grass", paint: (pen) => drawBody(pen, GRASS, 0.65, 0.7) },
-    { label: "Grazer", paint: (pen) => drawBody(pen, GRAZERS, 0.9) },
-    { label: "Predator", paint: (pen) => pen.at(1, -1, { angle: -0.7 }, () => drawBody(pen, PREDATORS, 0.62)) },
+    { label: "Grazer", paint: (pen) => drawBody(pen, GRAZERS, 0.78) },
+    { label: "Predator", paint: (pen) => drawBody(pen, PREDATORS, 0.45) },
     { label: "Birth", paint: effectSwatch("birth", 0.65) },
     { label: "Kill", paint: effectSwatch("kill", 0.5) },
     { label: "Starved", paint: effectSwatch("starve", 0.9) },
   ],
   clock: ({ tick, generations, ticksPerGeneration, own }) => {
-    const generation = own === undefined ? Math.max(1, Math.ceil(tick / ticksPerGeneration)) : Math.floor(tick / ticksPerGeneration) + 1;
+    const generation =
+      own === undefined ? Math.max(1, Math.ceil(tick / ticksPerGeneration)) : Math.floor(tick / ticksPerGeneration) + 1;
     return { now: `Generation ${Math.min(generations, generation)}`, of: `of ${generations} · tick ${tick}` };
   },
   figures: ({ species }) =>
@@ -69,7 +79,9 @@ export const board = {
         alias: ALIASES[seat],
         colour,
         facts: `${population} ${SPECIES[role].role} · biomass ${whole(biomass)}`,
-        dials: doctrine && Object.entries(dials).map(([label, [low, high]], dial) => ({ label, low, high, value: doctrine[dial] })),
+        dials:
+          doctrine &&
+          Object.entries(dials).map(([label, [low, high]], dial) => ({ label, low, high, value: doctrine[dial] })),
       };
     }),
 };
@@ -103,15 +115,25 @@ function draw(pen, scene, previous, progress) {
 function hit(scene, x, y, compact) {
   const field = fieldOf(scene, compact);
   if (!scene.effects) return cellHit(scene, field, x, y);
-  const distanceTo = (body) => Math.hypot(...field.at(body.x, body.y).map((length, axis) => length - [x, y][axis]));
   for (const species of [PREDATORS, GRAZERS, GRASS]) {
+    const distanceTo = (body) =>
+      Math.hypot(...placeOf(field, species, body).map((length, axis) => length - [x, y][axis]));
     const inReach = scene.species[species].bodies.filter((body) => distanceTo(body) <= POINTER_REACH * field.size);
     const [body] = inReach.sort((a, b) => distanceTo(a) - distanceTo(b));
     if (!body) continue;
-    const rows = [["Played by", ALIASES[scene.roles.indexOf(species)]], ["Energy", `${body.energy} of ${SPECIES[species].mostEnergy}`]];
+    const rows = [
+      ["Played by", ALIASES[scene.roles.indexOf(species)]],
+      ["Energy", `${body.energy} of ${SPECIES[species].mostEnergy}`],
+    ];
     if (species !== GRASS) rows.push(["Age", counted(body.age, "tick")]);
-    const [ringX, ringY] = field.at(body.x, body.y);
-    return { kind: "body", species, title: SPECIES[species].body, rows, ring: { x: ringX, y: ringY, radius: 22 * field.size } };
+    const [ringX, ringY] = placeOf(field, species, body);
+    return {
+      kind: "body",
+      species,
+      title: SPECIES[species].body,
+      rows,
+      ring: { x: ringX, y: ringY, radius: 22 * field.size },
+    };
   }
   return null;
 }

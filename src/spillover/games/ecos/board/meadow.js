@@ -3,8 +3,8 @@
 import { DENSITY_COLUMNS, DENSITY_ROWS, drawBody, GRASS, GRAZERS, SPECIES } from "games/ecos/species.js";
 import { clamp, mix, range, scatter } from "viewer/numbers.js";
 
-const MARGIN = 16;
-const GROUND = { well: ["#e6eccb", "#16251e"], drained: ["#ebe3d0", "#26231f"] };
+const MARGIN = 26;
+const GROUND = { well: ["#e6eccb", "#182b21"], drained: ["#ebe3d0", "#26231f"] };
 const SPECKLE = ["#6b7b3a", "#8fb58f"];
 const BRADS = 256;
 export const EFFECT_TICKS = { kill: 14, birth: 6, starve: 8 };
@@ -13,12 +13,12 @@ export const EFFECT_TICKS = { kill: 14, birth: 6, starve: 8 };
 export function fieldOf({ width, height }, compact) {
   const turned = compact && width > height;
   const sides = turned ? [height, width] : [width, height];
-  const scale = Math.min((compact ? 520 : 1120) / sides[0], (compact ? 760 : 600) / sides[1]);
+  const scale = Math.min((compact ? 500 : 1120) / sides[0], (compact ? 760 : 600) / sides[1]);
   return {
     extent: sides.map((side) => side * scale + 2 * MARGIN),
     size: Math.round(10 * clamp(scale, 0.6, 1.6)) / 10,
     at: (x, y) => (turned ? [height - y, x] : [x, y]).map((length) => MARGIN + length * scale),
-    angleOf: (heading) => (heading / BRADS + (turned ? 0.25 : 0)) * 2 * Math.PI,
+    facing: (heading) => (Math.cos((heading / BRADS + (turned ? 0.25 : 0)) * 2 * Math.PI) < 0 ? -1 : 1),
   };
 }
 
@@ -34,27 +34,38 @@ export function drawGround(pen, { extent: [width, height] }, drained) {
 }
 
 export function drawBodies(pen, field, species, scene, previous, progress) {
-  const earlier = previous === scene ? null : previous.species[species].bodies;
-  const { mostEnergy } = SPECIES[species];
+  const earlier = new Map(previous.species[species].bodies?.map((body) => [body.id, body]));
   for (const body of scene.species[species].bodies) {
-    const before = earlier ? earlier[body.was] : body;
-    const [from, vigour] = [before ?? body, body.energy / mostEnergy];
-    const place = field.at(mix(from.x, body.x, progress), mix(from.y, body.y, progress));
-    const grown = before ? 1 : progress;
-    if (species === GRASS) pen.at(...place, { scale: grown }, () => drawBody(pen, GRASS, field.size, vigour, (body.x + body.y) % 4));
-    else {
-      const turn = ((body.heading - from.heading + 1.5 * BRADS) % BRADS) - BRADS / 2;
-      const pose = { angle: field.angleOf(from.heading + turn * progress), scale: grown * mix(0.8, 1.05, vigour) };
-      pen.at(...place, pose, () => drawBody(pen, species, field.size));
-    }
+    const before = earlier.get(body.id);
+    const [from, vigour] = [before ?? body, body.energy / SPECIES[species].mostEnergy];
+    const place = placeOf(field, species, {
+      id: body.id,
+      x: mix(from.x, body.x, progress),
+      y: mix(from.y, body.y, progress),
+    });
+    const look = species === GRASS ? body.id % 4 : field.facing(body.heading);
+    const scale = (before ? 1 : progress) * (species === GRASS ? 1 : mix(0.85, 1.05, vigour));
+    pen.at(...place, { scale }, () => drawBody(pen, species, field.size, vigour, look));
   }
+}
+
+/** A herd feeds on one spot, so each grazer is drawn a little to its own side of where it stands. */
+export function placeOf(field, species, { id, x, y }) {
+  const elbowRoom = species === GRAZERS ? 30 * field.size : 0;
+  return field.at(x, y).map((length, axis) => length + elbowRoom * (scatter(2 * id + axis) - 0.5));
 }
 
 export function drawEffects(pen, field, { effects }, progress) {
   for (const { kind, age, species, x, y, parent } of effects) {
     const share = (age + progress) / EFFECT_TICKS[kind];
     const place = field.at(x, y);
-    if (parent) pen.line([field.at(...parent), place], { stroke: SPECIES[species].colour, dash: [1, 4], width: 1.3, alpha: 0.6 * (1 - share) });
+    if (parent)
+      pen.line([field.at(...parent), place], {
+        stroke: SPECIES[species].colour,
+        dash: [1, 4],
+        width: 1.3,
+        alpha: 0.6 * (1 - share),
+      });
     pen.at(...place, { scale: field.size, alpha: 1 - share ** 2 }, () => EFFECTS[kind](pen, share, species));
   }
 }
@@ -79,7 +90,14 @@ export const EFFECTS = {
   starve(pen, share, species) {
     const style = { stroke: "muted", width: species === GRASS ? 1 : 2.2, alpha: species === GRASS ? 0.5 : 1 };
     const arm = species === GRASS ? 2.5 : 5;
-    for (const side of [-1, 1]) pen.line([[-arm, side * arm], [arm, -side * arm]], style);
+    for (const side of [-1, 1])
+      pen.line(
+        [
+          [-arm, side * arm],
+          [arm, -side * arm],
+        ],
+        style,
+      );
   },
 };
 
@@ -88,12 +106,15 @@ export function drawDensity(pen, field, scene) {
   for (const cell of range(DENSITY_COLUMNS * DENSITY_ROWS)) {
     const [left, top, width, height] = cellBox(field, scene, cell);
     const counts = scene.species.map(({ density }) => density[cell]);
-    pen.box(left + 1.5, top + 1.5, width - 3, height - 3, 6, { fill: "green", alpha: 0.04 + 0.4 * clamp(counts[GRASS] / 14) });
+    pen.box(left + 1.5, top + 1.5, width - 3, height - 3, 6, {
+      fill: "green",
+      alpha: 0.04 + 0.4 * clamp(counts[GRASS] / 14),
+    });
     const scale = Math.min(1.3, width / 70, height / 74);
     counts.forEach((count, species) => {
       if (!count) return;
       pen.at(left + width / 2, top + (height * (species + 0.7)) / 3.4, { scale }, () => {
-        pen.at(-12, 0, {}, () => drawBody(pen, species, species === GRAZERS ? 1 : 0.7, 0.6));
+        pen.at(-13, 0, {}, () => drawBody(pen, species, species === GRAZERS ? 0.9 : 0.7, 0.6));
         pen.text(`${count}`, 7, 1, { size: 16, weight: 650 });
       });
     });
@@ -102,7 +123,9 @@ export function drawDensity(pen, field, scene) {
 
 export function cellBox({ at }, { width, height }, cell) {
   const [column, row] = [cell % DENSITY_COLUMNS, Math.floor(cell / DENSITY_COLUMNS)];
-  const [[x, y], [farX, farY]] = [0, 1].map((far) => at(((column + far) * width) / DENSITY_COLUMNS, ((row + far) * height) / DENSITY_ROWS));
+  const [[x, y], [farX, farY]] = [0, 1].map((far) =>
+    at(((column + far) * width) / DENSITY_COLUMNS, ((row + far) * height) / DENSITY_ROWS),
+  );
   return [Math.min(x, farX), Math.min(y, farY), Math.abs(farX - x), Math.abs(farY - y)];
 }
 

@@ -8,6 +8,7 @@ import { capitalised, counted, range, whole } from "viewer/numbers.js";
 import { scoreChart } from "viewer/plain.js";
 
 const [PREDATION, STARVE, BIRTH, ALARM, COLLAPSE, GENERATION] = range(6); // records.py says what each row holds
+const ALARM_PERCENT = 15;
 const LONGEST_EFFECT = Math.max(...Object.values(EFFECT_TICKS));
 
 /** @type {import("viewer/types.js").Story} */
@@ -16,7 +17,9 @@ export const story = { ticksPerSecond: 12, turnName: "Generation", scene, concea
 function scene(film, tick) {
   const { params, role, species } = film.snapshot(tick);
   const { generations, ticksPerGeneration, width, height, cap } = params;
-  const effects = range(LONGEST_EFFECT).flatMap((age) => film.events(tick - age).map((row) => ({ age, ...effectOf(row) })));
+  const effects = range(LONGEST_EFFECT).flatMap((age) =>
+    film.events(tick - age).map((row) => ({ age, ...effectOf(row) })),
+  );
   return {
     tick,
     generations,
@@ -25,26 +28,47 @@ function scene(film, tick) {
     height,
     roles: [...role],
     species: species.map(({ population, biomass, alarmed, doctrine, x, y, energy, age, heading }, index) => {
-      const was = survivors(film, tick, index);
-      const bodies = range(population).map((i) => ({ x: x[i], y: y[i], energy: energy[i], age: age[i], heading: heading[i], was: was[i] }));
+      const bodies = idsOf(film)[tick][index].map((id, i) => ({
+        id,
+        x: x[i],
+        y: y[i],
+        energy: energy[i],
+        age: age[i],
+        heading: heading[i],
+      }));
       return { population, biomass, cap: cap[index], doctrine: [...doctrine], alarmed: alarmed !== 0, bodies };
     }),
     effects: effects.filter(({ kind, age }) => age < EFFECT_TICKS[kind]),
   };
 }
 
-/** The indices, a tick earlier, of the bodies that are still alive. They keep their order, and newborns follow them. */
-function survivors(film, tick, species) {
-  const deadIn = ([kind, first, second]) =>
-    kind === PREDATION && species === GRAZERS ? first : kind === STARVE && first === species ? second : null;
-  const dead = new Set(film.events(tick).map(deadIn));
-  return range(film.snapshot(Math.max(0, tick - 1)).species[species].population).filter((index) => !dead.has(index));
+const idsByFilm = new WeakMap();
+
+/** A lasting number for each body, by tick and species. Survivors keep their order, and newborns follow them. */
+function idsOf(film) {
+  if (idsByFilm.has(film)) return idsByFilm.get(film);
+  let [alive, nextId] = [[[], [], []], 0];
+  const ids = film.series(({ species }, tick) => {
+    const events = film.events(tick);
+    return (alive = alive.map((earlier, index) => {
+      const dead = new Set(events.map((row) => indexOfDead(row, index)));
+      const survivors = earlier.filter((_, body) => !dead.has(body));
+      return range(species[index].population).map((body) => survivors[body] ?? nextId++);
+    }));
+  });
+  return idsByFilm.set(film, ids).get(film);
+}
+
+function indexOfDead([kind, first, second], species) {
+  if (kind === PREDATION && species === GRAZERS) return first;
+  return kind === STARVE && first === species ? second : null;
 }
 
 function effectOf([kind, ...numbers]) {
   if (kind === PREDATION) return { kind: "kill", species: GRAZERS, x: numbers[1], y: numbers[2] };
   if (kind === STARVE) return { kind: "starve", species: numbers[0], x: numbers[2], y: numbers[3] };
-  if (kind === BIRTH) return { kind: "birth", species: numbers[0], x: numbers[1], y: numbers[2], parent: numbers.slice(4, 6) };
+  if (kind === BIRTH)
+    return { kind: "birth", species: numbers[0], x: numbers[1], y: numbers[2], parent: numbers.slice(4, 6) };
   return null;
 }
 
@@ -52,7 +76,8 @@ function conceal({ effects, species, ...known }, own) {
   const part = (length, side, parts) => Math.min(parts - 1, Math.floor((length * parts) / side));
   const counts = species.map(({ population, biomass, cap, doctrine, bodies }, index) => {
     const density = Array(DENSITY_COLUMNS * DENSITY_ROWS).fill(0);
-    for (const { x, y } of bodies) density[DENSITY_COLUMNS * part(y, known.height, DENSITY_ROWS) + part(x, known.width, DENSITY_COLUMNS)]++;
+    for (const { x, y } of bodies)
+      density[DENSITY_COLUMNS * part(y, known.height, DENSITY_ROWS) + part(x, known.width, DENSITY_COLUMNS)]++;
     return { population, biomass, cap, density, ...(index === known.roles[own] && { doctrine }) };
   });
   return { ...known, species: counts, own };
@@ -62,19 +87,27 @@ function decision(film, turn, seat) {
   const [before, after] = [0, 1].map((ticks) => film.snapshot(film.startOf(turn) + ticks));
   const role = after.role[seat];
   const [old, doctrine] = [before, after].map(({ species }) => species[role].doctrine);
-  const dials = Object.keys(SPECIES[role].dials).map((label, dial) =>
-    turn > 1 && old[dial] !== doctrine[dial] ? `${label} ${old[dial]} → ${doctrine[dial]}` : `${label} ${doctrine[dial]}`,
-  );
-  return dials.join(", ");
+  const dials = Object.keys(SPECIES[role].dials).flatMap((label, dial) => {
+    if (turn === 1) return `${label} ${doctrine[dial]}`;
+    return old[dial] === doctrine[dial] ? [] : `${label} ${old[dial]}\u00a0→\u00a0${doctrine[dial]}`;
+  });
+  return dials.join(", ") || "keeps its doctrine";
 }
 
 function moments(film) {
   const momentOf = (tick, [kind, species, population]) => {
-    if (kind === ALARM) return { tick, text: `Alarm: the ${SPECIES[species].role} ${species ? "are" : "is"} down to ${population}`, colour: "amber" };
+    if (kind === ALARM)
+      return {
+        tick,
+        text: `Alarm: the ${SPECIES[species].role} ${species ? "are" : "is"} down to ${population}`,
+        colour: "amber",
+      };
     if (kind === COLLAPSE) return { tick, text: `${diedOut(species)}, and the meadow collapses`, colour: "red" };
     if (kind !== GENERATION) return [];
-    const gains = film.scores(tick).map((score, seat) => `${ALIASES[seat]} +${(score - film.scores(tick - 1)[seat]).toFixed(2)}`);
-    return { tick, text: `Generation ${film.turnAt(tick)} scores: ${gains.join(", ")}`, colour: "muted" };
+    const gains = film
+      .scores(tick)
+      .map((score, seat) => `${ALIASES[seat]} +${(score - film.scores(tick - 1)[seat]).toFixed(2)}`);
+    return { tick, text: `Scored: ${gains.join(", ")}`, colour: "muted", minor: true };
   };
   return range(film.lastTick + 1).flatMap((tick) => film.events(tick).flatMap((row) => momentOf(tick, row)));
 }
@@ -88,7 +121,10 @@ function charts(film) {
     colour,
     values: film.series(({ species }) => Math.round((100 * species[index].population) / cap[index])),
   }));
-  return [{ title: "Share of cap", lines, unit: "%", mark: { label: "alarm", value: 15 } }, scoreChart(film, board.seats(scene(film, 0)))];
+  return [
+    { title: "Share of cap", lines, unit: "%", mark: { label: "alarm", value: ALARM_PERCENT } },
+    scoreChart(film, board.seats(scene(film, 0))),
+  ];
 }
 
 function ending(film) {
@@ -96,7 +132,9 @@ function ending(film) {
   const extinct = species.findIndex(({ population }) => !population);
   const bySeat = (values) => [...role].map((index) => values[index]);
   const course =
-    extinct < 0 ? `All three species lived through ${counted(film.lastTurn, "generation")}.` : `${diedOut(extinct)} in generation ${film.lastTurn}.`;
+    extinct < 0
+      ? `All three species lived through ${counted(film.lastTurn, "generation")}.`
+      : `${diedOut(extinct)} in generation ${film.lastTurn}.`;
   return {
     title: winnerLine(ALIASES, film.scores(film.lastTick)),
     text: `${course} Predators ate ${whole(episode.eaten)} of the grazers.`,

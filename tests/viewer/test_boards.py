@@ -1,0 +1,131 @@
+"""Each board tells the same numbers as Python, from a replay and from a seat's view."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import spillover
+from spillover.episode import match_of
+from spillover.games.ecos.geometry import x_of, y_of
+from spillover.games.ecos.records import BIRTH
+from tests.viewer.pages import each_game, played
+
+PRELUDE = """
+    const { embedded } = await import("viewer/bytes.js");
+    const { readRecording } = await import("viewer/recording.js");
+    const { playAgain } = await import("viewer/film.js");
+    const { Stage } = await import("viewer/stage.js");
+    const { replay, games } = JSON.parse(contents);
+    const film = await playAgain(readRecording(await embedded(replay), games));
+    const { board } = await import(`games/${games[0].name}/board.js`);
+    const { story } = await import(`games/${games[0].name}/story.js`);
+"""
+
+
+def ask(page, expression, given=None):
+    """Evaluate JavaScript that has the page's `film`, `board` and `story` at hand."""
+    html = Path(url2pathname(urlsplit(page.url).path)).read_text(encoding="utf-8")
+    contents = html.partition('id="contents">')[2].partition("</script>")[0]
+    return page.evaluate(f"async ([contents, given]) => {{ {PRELUDE} return {expression}; }}", [contents, given])
+
+
+def point_at(page, place, extent):
+    box = page.locator(".arena canvas").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * place[0] / extent[0], box["y"] + box["height"] * place[1] / extent[1])
+    return dict(zip(*(page.locator(f".arena .tooltip {tag}").all_inner_texts() for tag in ("dt", "dd")), strict=True))
+
+
+@each_game
+def test_what_a_seat_could_see_of_a_replay_is_what_its_view_shows(game, watch):
+    episode = spillover.play(game, fill="random", seed=2)
+    asked = [(turn, seat) for turn in range(episode.turn) for seat in range(episode.seats)][::5]
+    views = [[turn + 1, seat, episode.at(turn).view(seat)] for turn, seat in asked]
+    pairs = ask(
+        watch(episode),
+        """given.map(([turn, seat, view]) =>
+            [story.conceal(story.scene(film, film.startOf(turn)), seat), board.fromView(view)])""",
+        views,
+    )
+    assert len(pairs) > 1
+    for concealed, from_view in pairs:
+        assert concealed == from_view
+
+
+@each_game
+def test_a_board_draws_a_view_and_tells_what_was_clicked(game, watch):
+    page = watch(played(game))
+    script = """(() => {
+        const [scene, stage] = [board.fromView(given), new Stage(board, (hit) => (window.picked = hit))];
+        document.body.replaceChildren(stage.element);
+        stage.element.style.height = "700px";
+        stage.show(scene);
+        board.clock(scene), board.figures(scene), board.seats(scene);
+        const [width, height] = board.extent(scene, false);
+        const places = Array.from({ length: 400 }, (_, n) => [(n % 20) / 20, Math.floor(n / 20) / 20]);
+        const hits = places.map(([x, y]) => ({ x, y, hit: board.hit(scene, x * width, y * height, false) }));
+        return hits.filter(({ hit }) => hit && hit.kind !== "gate").at(5);
+    })()"""
+    expected = ask(page, script, played(game).at(5).view(1))
+    box = page.locator("canvas").bounding_box()
+    page.mouse.click(box["x"] + box["width"] * expected["x"], box["y"] + box["height"] * expected["y"])
+    assert page.evaluate("picked.kind") == {"contagion": "region", "signals": "junction", "ecos": "cell"}[game]
+    assert page.inner_text(".tooltip strong") == expected["hit"]["title"]
+
+
+def test_pointing_at_a_region_tells_its_true_and_reported_cases(watch):
+    page = watch(played("contagion"), tick=9)
+    layout = page.evaluate("import('games/contagion/map.js').then((map) => map.layoutFor(false))")
+    region = match_of(played("contagion").at(9)).state.regions[4]
+    rows = point_at(page, layout["centres"][4], layout["extent"])
+    assert (rows["Infected"], rows["Reported"]) == (f"{region.infected:,}", f"{region.report.confirmed:,}")
+
+
+def test_pointing_at_a_junction_tells_its_queues(watch):
+    page = watch(played("signals"), tick=120)
+    plan = ask(page, "(await import('games/signals/city.js')).planOf(story.scene(film, 0).cells, false)")
+    for junction, detector in enumerate(played("signals").at(15).view(0)["detectors"]):
+        rows = point_at(page, plan["centres"][junction], plan["extent"])
+        queues = [int(rows[f"Queue from the {side}"]) for side in ("north", "east", "south", "west")]
+        assert queues == [detector["q"][side] for side in "NESW"]
+
+
+def test_pointing_at_a_predator_tells_its_energy(watch):
+    page = watch(played("ecos"), tick=60)
+    predators = match_of(played("ecos").at(1)).state.bodies[2]
+    script = """(({ at, extent }) => [at(...given), extent])(
+        (await import('games/ecos/meadow.js')).fieldOf(story.scene(film, 0), false))"""
+    rows = point_at(page, *ask(page, script, [x_of(predators.place[0]), y_of(predators.place[0])]))
+    assert rows["Energy"] == f"{predators.energy[0]} of 480"
+
+
+def test_a_body_keeps_its_number_from_birth_to_death(watch):
+    script = """film.series((_, tick) => story.scene(film, tick).species).flatMap((species, tick, all) => {
+        if (!tick) return [];
+        const earlier = new Map(all[tick - 1].flatMap(({ bodies }) => bodies).map((body) => [body.id, body]));
+        const step = (body, was) => (was ? Math.hypot(body.x - was.x, body.y - was.y) : -1);
+        return species.flatMap(({ bodies }) => bodies.map((body) => step(body, earlier.get(body.id))));
+    }).reduce(([born, most], step) => [born + (step < 0), Math.max(most, step)], [0, 0])"""
+    episode = played("ecos").at(3)
+    born, longest_step = ask(watch(episode), script)
+    assert born == sum(row[0] == BIRTH for _, rows in match_of(episode).ticks() for row in rows)
+    assert 10 < longest_step < 13  # a chasing predator's is 12
+
+
+def test_cars_move_a_cell_or_cross_a_junction_and_never_overlap_at_any_link_length(watch):
+    config = {"ewLinkCells": 2, "nsLinkCells": 11, "ewGateCells": 7, "nsGateCells": 1}
+    script = """await import('games/signals/city.js').then(({ planOf }) => {
+        const { lanes } = planOf(story.scene(film, 0).cells, false);
+        let [longest, closest, earlier] = [0, Infinity, new Map()];
+        for (let tick = 0; tick <= 120; tick++) {
+            const places = new Map(story.scene(film, tick).cars.map((c) => [c.id, lanes[c.link].at(c.cell + 0.5)]));
+            const apart = ([x, y], [farX, farY]) => Math.hypot(x - farX, y - farY);
+            for (const [id, place] of places) {
+                longest = Math.max(longest, apart(place, earlier.get(id) ?? place));
+                for (const [other, far] of places) if (other !== id) closest = Math.min(closest, apart(place, far));
+            }
+            earlier = places;
+        }
+        return [longest, closest];
+    })"""
+    longest, closest = ask(watch(spillover.play("signals", seed=1, config=config)), script)
+    assert (longest, closest) == (36 + 2 * 20, 20)  # a cell and a junction; the next lane

@@ -1,0 +1,177 @@
+"""The static bundle, served under a hosting platform's content security policy."""
+
+import gzip
+import os
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+from spillover.registry import find_game
+from spillover.viewer.exports import manifest_of
+from tests.support import conformance
+from tests.viewer.pages import (
+    about,
+    bytes_of,
+    each_game,
+    forged,
+    is_verified,
+    loaded,
+    played,
+    scores_of,
+    scrub,
+    with_wrong_hash,
+)
+
+BUILD = Path(__file__).parents[2] / "tools" / "build_replay_viewer.sh"
+POLICY = (
+    "default-src 'self'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:"
+)
+HOST_PAGE = """<!doctype html><link rel="icon" href="data:,">
+<script>const heard = []; onmessage = ({ data }) => heard.push(data);</script>
+<iframe src="viewer/index.html?replay=/game.replay" style="margin-top: 5000px"></iframe>"""
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Content-Security-Policy", POLICY)
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+def build(folder):
+    return subprocess.run([BUILD, folder], env=os.environ | {"PYTHON": sys.executable}, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    built = build(folder / "viewer")
+    assert built.returncode == 0, built.stderr
+    (folder / "host.html").write_text(HOST_PAGE)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield folder, f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def fetch(site, open_page):
+    folder, address = site
+
+    def open_bytes(data):
+        (folder / "game.replay").write_bytes(data)
+        return loaded(open_page(f"{address}/viewer/index.html#replay={quote(f'{address}/game.replay', safe='')}"))
+
+    return open_bytes
+
+
+@pytest.fixture
+def replay_bytes(tmp_path):
+    return bytes_of(played("contagion"), tmp_path)
+
+
+@each_game
+def test_it_fetches_a_gzipped_replay_and_plays_it_in_a_loop(game, fetch, tmp_path):
+    page = fetch(gzip.compress(bytes_of(played(game), tmp_path)))
+    assert is_verified(page)
+    assert page.get_by_label("Pause").is_visible()
+    assert page.get_by_label("Loop").get_attribute("aria-pressed") == "true"
+    scrub(page, len(played(game).hashes))
+    assert scores_of(page) == about(played(game).scores)
+
+
+def test_a_dropped_file_takes_the_place_of_the_last_one(site, open_page, tmp_path):
+    page = open_page(f"{site[1]}/viewer/index.html")
+    page.set_input_files("[type=file]", played("ecos").save(tmp_path / "ecos.replay"))
+    page.wait_for_selector("h1:text('Ecos')")
+    drop = """bytes => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.from(bytes)], "a.replay"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    page.evaluate(drop, list(bytes_of(played("contagion"), tmp_path)))
+    page.wait_for_selector("h1:text('Contagion')")
+    page.keyboard.press("End")
+    assert scores_of(page) == about(played("contagion").scores)
+
+
+@pytest.mark.parametrize("outcome", ["ready", "error"])
+def test_it_reports_to_the_page_that_frames_it_even_out_of_sight(outcome, site, open_page, replay_bytes):
+    (site[0] / "game.replay").write_bytes(replay_bytes if outcome == "ready" else b"nonsense")
+    page = open_page(f"{site[1]}/host.html")
+    page.wait_for_function("() => heard.length === 2")
+    loading, last = page.evaluate("heard")
+    assert loading == {"src": "coworld-replay", "type": "loading"}
+    assert (last["type"], "message" in last) == (outcome, outcome == "error")
+
+
+def changing(kind, **values):
+    return lambda data: forged(data, kind, lambda message: message.update(values))
+
+
+ALTERED = {
+    "Tick 7 differs": lambda data: with_wrong_hash(data, 7),
+    "checksum is wrong": lambda data: data.replace(b'"name":"sentinel"', b'"name":"champion"'),
+    "scores are recorded as": changing("result", results={"scores": [1] * 6}),
+    "Tick 1 differs": changing("decision", action=[4, 3, 2, 2, 2, 0, 0, 0, 0, 0, 0]),
+}
+
+
+@pytest.mark.parametrize("finding", ALTERED)
+def test_an_altered_file_is_shown_but_not_as_verified(finding, fetch, replay_bytes):
+    page = fetch(ALTERED[finding](replay_bytes))
+    assert not is_verified(page)
+    assert finding in page.get_by_role("alert").inner_text()
+    assert page.is_visible(".arena canvas")
+
+
+UNUSABLE = {
+    "weeks out of range": changing("spillover", params=[2**40, 0]),
+    "lockdown out of range": changing("decision", action=[99, *[0] * 10]),
+    "turn 1 is malformed": changing("decision", action=[0.5] * 11),
+    "out of order": changing("decision", turn=9),
+    "needs a newer viewer": changing("spillover", format=2),
+    "cut short": lambda data: data[:-10],
+    "compression is damaged": lambda data: gzip.compress(data)[:-30],
+    "larger than the limit": lambda data: gzip.compress(data + bytes(33 * 2**20), 1),
+    "spillover view FILE": lambda data: b'{"protocol": "contagion.replay.v1"}',
+}
+
+
+@pytest.mark.parametrize("cause", UNUSABLE)
+def test_an_unusable_file_is_refused_with_its_cause(cause, fetch, replay_bytes):
+    page = fetch(UNUSABLE[cause](replay_bytes))
+    assert not is_verified(page)
+    assert cause in page.get_by_role("alert").inner_text()
+
+
+@pytest.mark.parametrize("path", conformance.files("signals/replays/bots.replay"))
+def test_an_originals_container_is_sent_to_the_command(path, fetch):
+    assert "spillover view FILE" in fetch(path.read_bytes()).get_by_role("alert").inner_text()
+
+
+@each_game
+def test_every_number_that_sizes_or_steers_a_kernel_has_limits(game):
+    unbounded = [limit["name"] for limit in manifest_of(find_game(game))["paramLimits"] if None in limit["range"]]
+    assert unbounded == []
+
+
+def test_building_replaces_an_earlier_bundle_and_nothing_else(tmp_path):
+    bundle = tmp_path / "new" / "bundle"
+    assert build(bundle).returncode == 0
+    (bundle / "stale.js").touch()
+    assert build(bundle).returncode == 0
+    assert sorted(path.name for path in bundle.iterdir()) == ["games", "index.html", "viewer"]
+    refused = build(tmp_path)
+    assert (refused.returncode, "left as it is" in refused.stderr) == (1, True)
+    assert (bundle / "index.html").exists()

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import spillover
+from spillover import replay
+from spillover.viewer import page_for
+from tests.support.command import run
+from tests.viewer.pages import bytes_of, each_game, is_verified, loaded, played, with_wrong_hash
+
+ROOT = Path(__file__).parents[2]
+
+
+@each_game
+def test_a_default_page_is_under_500_kb(game, tmp_path):
+    assert len(page_for(replay.decode(bytes_of(played(game), tmp_path))).encode()) < 500_000
+
+
+def test_without_out_it_hands_a_page_to_the_browser(tmp_path):
+    opener = tmp_path / "opener"
+    opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    opener.chmod(0o755)
+    done = run("view", played("contagion").save(tmp_path / "a.replay"), env={"BROWSER": opener, "TMPDIR": tmp_path})
+    assert done.returncode == 0, done.stderr
+    (page,) = tmp_path.glob("*/contagion.html")
+    assert (tmp_path / "opened").read_text().strip() == page.as_uri()
+
+
+def test_a_transcript_is_in_the_page_only_when_asked_for(open_page, tmp_path):
+    def player(view):
+        return 'My secret plan. {"lockdown": 1, "testing": 2}'
+
+    spillover.play("contagion", [player], config={"weeks": 4}, out=tmp_path / "a.replay")
+    for flags in ([], ["--transcript", "a.transcript.jsonl"]):
+        done = run("view", "a.replay", "--out", "a.html", *flags, cwd=tmp_path)
+        assert ("add --transcript" in done.stdout) == (not flags), done.stderr
+        page = loaded(open_page((tmp_path / "a.html").as_uri()))
+        page.click(".plate")
+        assert ("My secret plan." in page.inner_text(".exchange")) == bool(flags)
+
+
+def test_a_replay_that_does_not_verify_still_gets_a_page_and_a_warning(tmp_path):
+    (tmp_path / "a.replay").write_bytes(with_wrong_hash(bytes_of(played("contagion"), tmp_path), 4))
+    done = run("view", "a.replay", "--out", "a.html", cwd=tmp_path)
+    assert (done.returncode, "tick 4 differs" in done.stderr, (tmp_path / "a.html").exists()) == (0, True, True)
+
+
+def test_the_page_never_replaces_its_own_replay(tmp_path):
+    path = played("contagion").save(tmp_path / "a.replay")
+    done = run("view", "a.replay", "--out", path, cwd=tmp_path)
+    assert (done.returncode, "another name" in done.stderr) == (2, True)
+    assert spillover.load(path).done
+
+
+@pytest.mark.slow
+@each_game
+def test_a_page_made_from_the_wheel_verifies(game, open_page, tmp_path):
+    subprocess.run([sys.executable, "-m", "build", "-w", "-o", tmp_path, ROOT], check=True, capture_output=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    variables = {"PYTHONPATH": str(tmp_path / "site")}
+    where = [sys.executable, "-c", "import spillover; print(spillover.__file__)"]
+    assert subprocess.check_output(where, env=variables, cwd=tmp_path, text=True).startswith(str(tmp_path))
+    done = run("view", played(game).save(tmp_path / "a.replay"), "--out", "a.html", cwd=tmp_path, env=variables)
+    assert done.returncode == 0, done.stderr
+    assert is_verified(loaded(open_page((tmp_path / "a.html").as_uri())))
