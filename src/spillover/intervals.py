@@ -1,10 +1,23 @@
-"""How sure a mean is."""
+"""How sure a mean is.
 
-from typing import Any, NamedTuple
+Student's interval is too short on the side of a long tail, and scores have one wherever a player can collapse. So that
+side is stretched by the first Cornish-Fisher term for skewness. The other side is left as it is, because a small
+sample's skewness is too noisy to shorten anything by. `benchmarks/coverage.py` measures the result.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
+
+ALPHA = 0.05
+POWER = 0.8
+ROUNDING = 1e-12  # values that differ by less than this share of their size are alike
+ENOUGH_TO_MEET_RARE_EVENTS = 100
+VALUES_PER_SQUARED_SKEW = 25  # Cochran's rule
 
 
 class Mean(NamedTuple):
@@ -13,10 +26,67 @@ class Mean(NamedTuple):
     high: float | None
 
 
+@dataclass(frozen=True)
+class Sample:
+    """Independent values, summed up."""
+
+    count: int
+    mean: float
+    error: float
+    """The mean's standard error. Zero for one value, or for values all alike: they say nothing of their spread."""
+
+    skew: float
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> Self:
+        ordered = np.sort(values).astype(np.float64)  # so that their order cannot change even the rounding
+        mean = float(ordered.mean())
+        if ordered[-1] - ordered[0] <= ROUNDING * abs(mean):
+            return cls(len(ordered), mean, 0.0, 0.0)
+        skew = float((((ordered - mean) / ordered.std()) ** 3).mean())
+        return cls(len(ordered), mean, float(ordered.std(ddof=1)) / math.sqrt(len(ordered)), skew)
+
+    @property
+    def is_few(self) -> bool:
+        return self.count < ENOUGH_TO_MEET_RARE_EVENTS
+
+    @property
+    def is_lopsided(self) -> bool:
+        """A few extreme values carry the mean."""
+        return self.count < VALUES_PER_SQUARED_SKEW * self.skew**2 and abs(self.skew) > 1
+
+    def interval(self) -> Mean:
+        if not self.error:
+            return Mean(self.mean, None, None)
+        student = self._quantile(1 - ALPHA / 2)
+        below, above = (student + self._stretch(side) * (2 * student**2 + 1) for side in (-1, 1))
+        return Mean(self.mean, self.mean - below * self.error, self.mean + above * self.error)
+
+    def p_value(self) -> float:
+        """For a true mean of zero: the level at which the interval would just reach it."""
+        if not self.error:
+            return 1.0
+        stretch = self._stretch(-1 if self.mean > 0 else 1)
+        reach = max(0.0, abs(self.mean) / self.error - stretch)
+        student = 2 * reach / (1 + math.sqrt(1 + 8 * stretch * reach))  # solves reach = t + 2 stretch t^2
+        return float(2 * stdtr(self.count - 1, -student))
+
+    def detectable(self, alpha: float = ALPHA) -> float | None:
+        """The smallest true mean that such a sample would tell from zero four times in five."""
+        return (self._quantile(1 - alpha / 2) + self._quantile(POWER)) * self.error if self.error else None
+
+    def _stretch(self, side: int) -> float:
+        return max(0.0, side * self.skew) / (6 * math.sqrt(self.count))
+
+    def _quantile(self, share: float) -> float:
+        return float(stdtrit(self.count - 1, share))
+
+
 def mean_with_interval(values: NDArray[Any]) -> Mean:
-    """The mean with Student's 95% interval. One value, or values all alike, give no interval."""
-    mean = float(values.mean())
-    if values.min() == values.max():
-        return Mean(mean, None, None)
-    margin = float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values)))
-    return Mean(mean, mean - margin, mean + margin)
+    """The mean with its 95% interval. One value, or values all alike, give no interval."""
+    return Sample.of(values).interval()
+
+
+def could_be_missed(count: int) -> float:
+    """The greatest rate of an event that this many tries can still miss altogether, one time in twenty."""
+    return float(1 - ALPHA ** (1 / count))

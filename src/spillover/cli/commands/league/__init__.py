@@ -1,0 +1,145 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spillover.cli import options
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="As given to `league run --out`.")]
+OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where results go. Use it again to resume.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print episodes, calls and cost, and play nothing.")]
+Timed = Annotated[bool, typer.Option("--timed", help="Apply the game's clocks: a late seat gets the fallback.")]
+Wait = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0.001, max=86_400, help="Longer for an answer fails the episode.")
+]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="For bots and code. Default: one for each core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run bots and code on this Dask cluster.")]
+
+
+def register(app: typer.Typer) -> None:
+    league = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+    for command in run, suite, standings, compare, report, export:
+        league.command()(command)
+    app.add_typer(league, name="league", help="Compare players over many seeds.")
+
+
+def run(
+    plan: Annotated[Path, typer.Argument(metavar="PLAN.toml", help="The games, seeds and players.")],
+    out: OutFolder,
+    dry_run: DryRun = False,
+    max_cost: options.MaxCost = None,
+    timed: Timed = False,
+    wait: Wait = 300,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Play a plan, or what is left of it, and show the standings."""
+    from spillover.cli.commands.league import playing
+    from spillover.cli.output import compile_notice
+    from spillover.league.plan import read_plan
+
+    with compile_notice():
+        checked = read_plan(plan, timed=timed, max_cost=max_cost)
+        if dry_run:
+            playing.preview(checked, out)
+        else:
+            playing.play(checked, out, wait, workers, scheduler)
+
+
+def suite(
+    seats: Annotated[list[str], typer.Argument(metavar="SEAT...", help="Models, code or bots to score.")],
+    out: OutFolder,
+    option: options.ModelOptions = None,
+    seeds: Annotated[int, typer.Option(metavar="N", help="How many test seeds to play.")] = 10,
+    dry_run: DryRun = False,
+    max_cost: options.MaxCost = None,
+    wait: Wait = 300,
+) -> None:
+    """Score players on the standard suite of games. It prints the cost first."""
+    from spillover.cli.commands.league import playing
+    from spillover.cli.output import compile_notice
+    from spillover.league.plan import plan_from
+    from spillover.league.suite import suite_document
+
+    with compile_notice():
+        checked = plan_from(suite_document(options.with_model_options(seats, option), seeds), Path(), max_cost=max_cost)
+        if dry_run:
+            playing.preview(checked, out)
+        else:
+            playing.play(checked, out, wait, ask_first=True)
+
+
+def standings(folder: Folder, as_json: options.AsJson = False) -> None:
+    """Show who is better, how surely, and at whose cost. It works during a run too."""
+    from spillover.cli.commands.league import printing
+
+    printing.print_standings(folder, as_json=as_json)
+
+
+def compare(
+    folder: Folder,
+    first: Annotated[str, typer.Argument(metavar="A")],
+    second: Annotated[str, typer.Argument(metavar="B")],
+    as_json: options.AsJson = False,
+) -> None:
+    """Show A's score less B's, paired by seed."""
+    from spillover.cli.commands.league import printing
+
+    printing.print_comparison(folder, first, second, as_json=as_json)
+
+
+def report(
+    folder: Folder,
+    out: Annotated[Path | None, typer.Option(metavar="PAGE.html", help="Default: DIR/report.html.")] = None,
+    transcripts: Annotated[
+        bool, typer.Option("--transcripts", help="Put prompts and reasoning in the episodes' pages, for all to read.")
+    ] = False,
+) -> None:
+    """Write the standings as a page, with plots and episodes to watch."""
+    from spillover.cli.output import compile_notice, say
+    from spillover.league.report import write_report
+    from spillover.league.store import reading
+
+    page = out or folder / "report.html"
+    with reading(folder) as store, compile_notice():
+        episodes = write_report(store, page, transcripts)
+    say(f"Wrote {page}. It links to episodes in {episodes}, so publish the two together.")
+
+
+def export(
+    folder: Folder,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A folder, or with --player a file. Default: in DIR.")
+    ] = None,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Write its decisions as chats instead.")] = None,
+    game: Annotated[str | None, typer.Option(metavar="NAME", help="Only its decisions in this game.")] = None,
+    min_gain: Annotated[
+        float, typer.Option(metavar="N", help="Keep seatings that gain this much over the background. -inf keeps all.")
+    ] = 0.0,
+    include_fallbacks: Annotated[
+        bool, typer.Option("--include-fallbacks", help="Keep the fallback's decisions.")
+    ] = False,
+    include_test: Annotated[bool, typer.Option("--include-test", help="Allow a league of test seeds.")] = False,
+) -> None:
+    """Write episodes and seats as CSV, or one player's decisions as JSON Lines for fine-tuning."""
+    from spillover.cli.output import compile_notice, say
+    from spillover.errors import InputError
+    from spillover.league.chats import Selection, write_chats
+    from spillover.league.spreadsheets import write_spreadsheets
+    from spillover.league.store import check_not_the_store, reading
+
+    if player is None and (game or min_gain or include_fallbacks or include_test):
+        raise InputError(
+            "--game, --min-gain and --include-... choose among a player's decisions, so they need --player."
+        )
+    with reading(folder) as store, compile_notice():
+        if player is None:
+            say(f"Wrote {' and '.join(map(str, write_spreadsheets(store, out or folder)))}.")
+            return
+        path = out or folder / "decisions.jsonl"
+        check_not_the_store(path)
+        done = write_chats(store, Selection(player, min_gain, include_fallbacks, include_test, game), path)
+    say(
+        f"Wrote {done.decisions:,} decisions to {path}, from the {done.chosen:,} of {done.seatings:,} seatings "
+        f"whose gain is at least {min_gain:g}."
+    )

@@ -1,0 +1,103 @@
+"""A league's figures in a terminal."""
+
+from pathlib import Path
+from typing import Any
+
+from spillover.cli.output import print_json, print_table, say, warn
+from spillover.intervals import Mean
+from spillover.league.estimate import Estimate
+from spillover.league.notes import league_notes, summary_of
+from spillover.league.purse import GUESSED_OUTPUT_TOKENS
+from spillover.league.sheets import Cell, Sheet, sections_of
+from spillover.league.standings import compare, standings_of
+from spillover.league.store import reading
+from spillover.league.wording import NOT_ENOUGH, count, dollars, number, span
+
+LEGEND = "Under each mean: its 95% interval. A rank with = is not separated from another. References play other seeds."
+
+
+def print_estimate(estimate: Estimate) -> None:
+    left = "" if estimate.episodes_left == estimate.episodes else f", of which {estimate.episodes_left:,} are left"
+    say(f"{count(estimate.episodes, 'episode')} on {count(estimate.seeds, 'seed')}{left}.")
+    if not estimate.items:
+        say("No model calls, and no cost.")
+        return
+    rows = [
+        [item.player, item.contest, "measured" if item.measured else "guessed", f"{item.calls:,}", dollars(item.cost)]
+        for item in estimate.items
+    ]
+    print_table(["Player", "Game", "Tokens", "Calls", "Cost"], rows, words=3)
+    say(f"{count(estimate.calls, 'model call')}. Estimated cost: {dollars(estimate.cost)}.")
+    if not all(item.measured for item in estimate.items):
+        say(
+            f"A guess takes up to {GUESSED_OUTPUT_TOKENS} output tokens a call. Long reasoning costs more.", style="dim"
+        )
+    if estimate.limit is not None:
+        spent = f", with {dollars(estimate.spent)} spent," if estimate.spent else ""
+        bought = f"{estimate.affordable_seeds:,} of {count(estimate.seeds, 'seed')}"
+        say(f"The budget of {dollars(estimate.limit)}{spent} buys {bought}.")
+
+
+def print_standings(folder: Path, *, as_json: bool) -> None:
+    with reading(folder) as store:
+        standings = standings_of(store)
+    sections, notes = list(sections_of(standings)), list(league_notes(standings))
+    if as_json:
+        print_json(standings.as_json())
+        for note in [note for section in sections for note in section.notes] + notes:
+            warn(note)
+        return
+    for section in sections:
+        _print_sheet(section.title, section.main)
+        for note in section.notes:
+            say(f"- {note}")
+        say("")
+        for sheet in section.details:
+            _print_sheet(sheet.title, sheet)
+    say(summary_of(standings))
+    if sections:
+        say(LEGEND, style="dim")
+    for note in notes:
+        say(note, style="yellow")
+
+
+def _print_sheet(title: str, sheet: Sheet) -> None:
+    """Intervals stand under their means, so that a table fits an ordinary terminal."""
+    divider = [[Cell("")] * (sheet.words - 1) + [Cell("References:")]] if sheet.references else []
+    lines = []
+    for line in sheet.lines + divider + sheet.references:
+        lines.append([cell.text for cell in line])
+        if any(cell.interval for cell in line):
+            lines.append([cell.interval for cell in line])
+    say(title, style="bold")
+    print_table(sheet.headings, lines, words=sheet.words)
+    say("")
+
+
+def print_comparison(folder: Path, first: str, second: str, *, as_json: bool) -> None:
+    with reading(folder) as store:
+        standings = standings_of(store)
+    comparisons = compare(standings, first, second)
+    if as_json:
+        print_json(comparisons[0] if len(standings.contests) == 1 else comparisons)
+    else:
+        for comparison in comparisons:
+            say(_in_words(comparison, first, second))
+    for note in league_notes(standings):
+        warn(note)
+
+
+def _in_words(found: dict[str, Any], first: str, second: str) -> str:
+    mean = Mean(found["difference"], found["low"], found["high"])
+    like = max(abs(value or 0) for value in mean)
+    if found["unranked"]:
+        verdict = f"No verdict: the fallback bot played too often for {' and '.join(found['unranked'])}."
+    elif found["separated"]:
+        verdict = f"{first if mean.mean > 0 else second} is better."
+    elif found["detectable"] is None:
+        verdict = "They are not separated."
+    else:
+        verdict = f"They are not separated. These seeds could show a difference of {number(found['detectable'], like)}."
+    interval = NOT_ENOUGH if mean.low is None else f"95% interval {span(mean, like, signed=True)}"
+    difference = f"{first} − {second} = {number(mean.mean, like, signed=True)}"
+    return f"{found['game']}: {difference} ({interval}) on {count(found['seeds'], 'seed')}. {verdict}"

@@ -1,0 +1,23 @@
+"""Contagion in a league."""
+
+from spillover.games.contagion.config import Config
+from spillover.games.contagion.constants import REGION_NAMES
+from spillover.study import Study
+
+FEW_SCENARIOS = (
+    "Up to symmetry this variant has only 20 scenarios, so seeds soon repeat them: a narrow interval says that a "
+    "player is steady on those 20, not that it would cope with another epidemic. In the variant fog, seeds differ."
+)
+
+
+def notes(config: Config) -> list[str]:
+    return [] if config.variant == "fog" else [FEW_SCENARIOS]
+
+
+STUDY = Study(
+    places=lambda state: state.position,
+    place_names=REGION_NAMES,
+    notes=notes,
+    bots_ignore="talk and aid",
+    suite_variant="fog",
+)

@@ -1,0 +1,86 @@
+"""A player's decisions as chats for fine-tuning, in the messages that a model seat receives."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from spillover.bots import bot_reply
+from spillover.errors import InputError, InvalidReplyError
+from spillover.files import check_writable, replacing
+from spillover.league.reliving import Relived, relive
+from spillover.league.store import Store
+from spillover.league.tally import fixture_of, tallies_of, whole_seeds
+from spillover.league.terms import Contest
+from spillover.match import Json
+from spillover.prompts import system_prompt, user_prompt
+from spillover.reply_text import read_reply
+
+
+@dataclass(frozen=True)
+class Selection:
+    player: str
+    min_gain: float = 0.0
+    """Over the background on the same seed and seat. A raw score would mostly select easy seeds and rich roles."""
+
+    fallbacks: bool = False
+    test_seeds: bool = False
+    game: str | None = None
+
+
+@dataclass
+class Exported:
+    seatings: int = 0
+    chosen: int = 0
+    decisions: int = 0
+
+
+def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
+    league = store.league()
+    if league.split == "test" and not selection.test_seeds:
+        raise InputError(
+            "This league plays test seeds, and training on them spoils the test. --include-test allows it."
+        )
+    wanted = league.contests if selection.game is None else [league.contest(selection.game)]
+    contests = [contest for contest in league.contests_of(selection.player) if contest in wanted]
+    seeds, exported = whole_seeds(store, league), Exported()
+    check_writable(path)
+    with replacing(path) as file:
+        for contest in contests if len(seeds) else ():
+            tallies = tallies_of(store, contest, seeds)
+            scores = tallies[selection.player].scores
+            exported.seatings += scores.size
+            for row, repeat, place in np.argwhere(scores - tallies[None].scores >= selection.min_gain).tolist():
+                fixture = fixture_of(contest, selection.player, int(seeds[row]), repeat, place)
+                exported.chosen += 1
+                for chat in _chats(
+                    contest, selection, relive(store, contest, fixture, place, scores[row, repeat, place])
+                ):
+                    file.write(json.dumps(chat).encode() + b"\n")
+                    exported.decisions += 1
+    return exported
+
+
+def _chats(contest: Contest, selection: Selection, relived: Relived) -> Iterator[Json]:
+    game, match, seat = relived.replay.game, relived.replay.match, relived.seat
+    header, *lines = relived.transcript or [{}]
+    system = (header and header["seats"][seat]["system"]) or system_prompt(game, match.config)
+    outputs = {line["turn"]: line["attempts"][-1]["output"] for line in lines if line["seat"] == seat}
+    for turn, decision in enumerate(match.decisions_of(seat)):
+        before = replace(match, turns=match.turns[:turn], stop=None)
+        if decision.source == "bot":
+            reply = bot_reply(game, contest.players[selection.player].seat, before, seat)
+        elif decision.source == "fallback":
+            if not selection.fallbacks:
+                continue
+            reply = bot_reply(game, game.fallback_bot, before, seat)
+        else:
+            try:
+                reply = read_reply(outputs[turn + 1])
+            except InvalidReplyError:
+                continue  # code returned more than a transcript keeps
+        answer = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+        contents = {"system": system, "user": user_prompt(game.view(before, seat)), "assistant": answer}
+        yield {"messages": [{"role": role, "content": content} for role, content in contents.items()]}

@@ -1,0 +1,66 @@
+"""What comes back from playing. Scores and measures go by place."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spillover.league.terms import Seeds, Values
+
+Places = NDArray[np.uint8]
+"""Episodes by seats: the place that each seat has."""
+
+
+class Scored(NamedTuple):
+    """A row for each episode."""
+
+    places: Places
+    scores: Values
+    measures: Values
+
+
+class Stored(NamedTuple):
+    """All the episodes of one lineup, by seed and then by repeat."""
+
+    seeds: Seeds
+    repeats: Seeds
+    places: Places
+    scores: Values
+    measures: Values
+
+
+class Conduct(NamedTuple):
+    """How one seat came by its decisions in one episode. None is unknown."""
+
+    place: int
+    player: str
+    decisions: int
+    retried: int
+    fallback: int
+    corrected: int
+    idle: int
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+    served_by: str | None
+    """The model, as its server names it."""
+
+    problem: str | None
+    """Why the fallback first had to play."""
+
+
+@dataclass(frozen=True)
+class Played:
+    """An episode with a model or a user's code in it."""
+
+    scored: Scored
+    conduct: list[Conduct]
+    replay: bytes
+    transcript: bytes
+
+
+class Reference(NamedTuple):
+    bot: str
+    scores: Values
+    """Seeds by places."""

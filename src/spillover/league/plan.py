@@ -1,0 +1,216 @@
+"""A plan, checked in full: the league that it describes, and who takes each seat."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from spillover.batch import MOST_EPISODES
+from spillover.config import BaseConfig
+from spillover.errors import InputError, brief, unknown
+from spillover.game import Game
+from spillover.league.design import rounds_for
+from spillover.league.entrants import SEAT_KEYS, Entrant, entrant_from
+from spillover.league.sources import check_no_module_is_shadowed
+from spillover.league.syntax import GameSection, PlanSection, PlayerSection, Table, read_document, within
+from spillover.league.terms import LONGEST_LABEL, SPLITS, Contest, Fixture, League, Measure, background_name
+from spillover.registry import find_game, game_names
+from spillover.study import Study, study_of
+
+_SHARED_BY_GAMES = {"format", "background", "repeats", "references"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A contest, with what it takes to play it."""
+
+    contest: Contest
+    game: Game
+    config: BaseConfig
+    players: dict[str, Entrant]
+    background: list[Entrant]
+    references: bool
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [*self.players.values(), *self.background]
+
+    def seated(self, fixture: Fixture, places: Iterable[int]) -> list[Entrant]:
+        """By seat, given each seat's place."""
+        names = [fixture.lineup[place] for place in places]
+        return [self.background[seat] if name is None else self.players[name] for seat, name in enumerate(names)]
+
+
+@dataclass(frozen=True)
+class Plan:
+    league: League
+    entries: dict[str, Entry]
+    max_cost: float | None
+    concurrency: int
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [entrant for entry in self.entries.values() for entrant in entry.entrants]
+
+
+def read_plan(path: Path, *, timed: bool = False, max_cost: float | None = None) -> Plan:
+    document = read_document(path)
+    return plan_from(document, path.parent, timed=timed, max_cost=max_cost)
+
+
+def plan_from(document: Table, folder: Path, *, timed: bool = False, max_cost: float | None = None) -> Plan:
+    """Paths are relative to `folder`. `max_cost` outranks the document's."""
+    with within("the plan"):
+        top = PlanSection.read(document if max_cost is None else document | {"max_cost": max_cost})
+        _check_seeds(top)
+    games = dict(_game_sections(top))
+    seats = {_checked_name(name): _seats_by_game(name, table, games) for name, table in top.players.items()}
+    if len(seats) < len(top.players):
+        raise InputError("Two players have names that look the same.")
+    entries = {}
+    for label, section in games.items():
+        tables = {name: by_game[label] for name, by_game in seats.items() if label in by_game}
+        entries[label] = _entry(label, section, tables, folder, timed)
+    league = League(split=top.split, numbers=top.seeds, contests=[entry.contest for entry in entries.values()])
+    plan = Plan(league, entries, top.max_cost, top.concurrency)
+    check_no_module_is_shadowed(module for entrant in plan.entrants for module in entrant.modules.items())
+    _check_size(plan)
+    return plan
+
+
+def _check_seeds(top: PlanSection) -> None:
+    count = len(SPLITS[top.split])
+    for seed in top.seeds if isinstance(top.seeds, list) else ():
+        if not 0 <= seed < count:
+            raise InputError(f"The key 'seeds' takes numbers from 0 to {count - 1}, not {brief(seed)}.")
+
+
+def _check_size(plan: Plan) -> None:
+    seeds = plan.league.seeds()
+    for entry in plan.entries.values():
+        entry.game.config.resolve(entry.contest.config, seed=int(seeds[-1]))
+    episodes = len(seeds) * sum(len(contest.rounds[0]) * contest.repeats for contest in plan.league.contests)
+    if episodes > MOST_EPISODES:
+        raise InputError(f"The plan comes to {episodes:,} episodes. A league holds at most {MOST_EPISODES:,}.")
+
+
+def _checked_name(name: str) -> str:
+    if not name.strip() or len(name) > LONGEST_LABEL or any(unicodedata.category(sign) == "Cc" for sign in name):
+        raise InputError(f"A name has from 1 to {LONGEST_LABEL} characters on one line, unlike {brief(name)}.")
+    return unicodedata.normalize("NFC", name)
+
+
+def _game_sections(top: PlanSection) -> Iterator[tuple[str, GameSection]]:
+    if sum(map(bool, (top.game, top.games, top.suite))) != 1:
+        raise InputError("A plan needs exactly one of these: the key 'game', tables [games.NAME], or the key 'suite'.")
+    if top.game:
+        yield top.game, top
+        return
+    for key in sorted(top.model_fields_set & {"variant", "config", *(["format", "background"] if top.suite else [])}):
+        home = "a plan with games of its own" if top.suite else "a game's own table, [games.NAME]"
+        raise InputError(f"The key '{key}' belongs in {home}.")
+    shared = {key: getattr(top, key) for key in top.model_fields_set & _SHARED_BY_GAMES}
+    for label, table in (top.games or _standard_suite()).items():
+        with within(f"[games.{label}]"):
+            yield _checked_name(label), GameSection.read({"game": label} | shared | table)
+
+
+def _standard_suite() -> dict[str, Table]:
+    variants = {name: study_of(find_game(name)).suite_variant for name in game_names()}
+    return {name: {"variant": variant} for name, variant in variants.items() if variant}
+
+
+def _seats_by_game(name: str, table: Table, games: dict[str, GameSection]) -> dict[str, Table]:
+    """A player's table for each game that it plays."""
+    with within(f"[players.{name}]"):
+        _check_keys(table, [*SEAT_KEYS, *PlayerSection.model_fields])
+        common = {key: value for key, value in table.items() if key in SEAT_KEYS}
+        section = PlayerSection.read({key: value for key, value in table.items() if key not in common})
+        for label in (*section.games, *section.skip):
+            if label not in games:
+                raise unknown("game of this plan", label, games)
+            _check_keys(section.games.get(label, {}), SEAT_KEYS)
+        if set(section.skip) >= set(games):
+            raise InputError("It skips every game.")
+    return {label: _overlaid(common, section.games.get(label, {})) for label in games if label not in section.skip}
+
+
+def _check_keys(table: Table, known: Sequence[str]) -> None:
+    for key in table:
+        if key not in known:
+            misplaced = key in PlanSection.model_fields
+            raise (
+                InputError(f"The key '{key}' is the plan's own: move it above the first [table].")
+                if misplaced
+                else unknown("key", key, known)
+            )
+
+
+def _overlaid(common: Table, own: Table) -> Table:
+    """A prompt for one game replaces the common one, whichever of the two is in a file."""
+    replaced = {key.removesuffix("_file") for key in own}
+    return {key: value for key, value in common.items() if key.removesuffix("_file") not in replaced} | own
+
+
+def _entry(label: str, section: GameSection, tables: dict[str, Table], folder: Path, timed: bool) -> Entry:
+    with within("the plan" if isinstance(section, PlanSection) else f"[games.{label}]"):
+        game = find_game(section.game or label)
+        for key in sorted(section.config.keys() & {"seed", "players", "tokens"}):
+            raise InputError(f"The config key '{key}' has no place in a league, which sets seeds and names itself.")
+        config = game.config.resolve(section.config, variant=section.variant, seed=0)
+        if not tables:
+            raise InputError("Every player skips this game.")
+        layout = section.format or ("selfplay" if game.shared_score else "solo")
+        rounds = rounds_for(game, layout, list(tables))
+    with within(f"the background of {label}"):
+        background = _background(section.background or [{"seat": game.fallback_bot}], game, config, folder)
+    players = {}
+    for name, table in tables.items():
+        with within(f"[players.{name}]"):
+            players[name] = entrant_from(name, table, game, config, folder)
+
+    study, notes = study_of(game), []
+    meets_bots = any(None in lineup for lineup in rounds[0][1:]) and any(
+        seat.profile.kind == "bot" for seat in background
+    )
+    if study.bots_ignore and meets_bots:
+        notes.append(f"The background's bots ignore {study.bots_ignore}, so these scores say nothing of persuasion.")
+    contest = Contest(
+        label=label,
+        game=game.name,
+        config={key: value for key, value in config.resolved().items() if key not in ("seed", "players")},
+        rules_version=game.rules_version(config),
+        format=layout,
+        timed=timed,
+        repeats=section.repeats,
+        players={name: entrant.profile for name, entrant in players.items()},
+        background=[entrant.profile for entrant in background],
+        rounds=rounds,
+        place_names=list(study.place_names) or [f"seat {seat}" for seat in range(game.seats)],
+        places_are_roles=study.places_are_roles,
+        measures=list(_measures(game, study)),
+        notes=[*study.notes(config), *notes],
+    )
+    return Entry(contest, game, config, players, background, section.references)
+
+
+def _background(tables: list[Table], game: Game, config: BaseConfig, folder: Path) -> list[Entrant]:
+    if len(tables) > game.seats:
+        raise InputError(f"It has {len(tables)} seats, but {game.name} has {game.seats}.")
+    entrants = []
+    for table in tables:
+        _check_keys(table, SEAT_KEYS)
+        entrant = entrant_from("", table, game, config, folder)
+        entrants.append(replace(entrant, name=background_name(entrant.profile.seat)))
+    return [entrants[seat % len(entrants)] for seat in range(game.seats)]
+
+
+def _measures(game: Game, study: Study) -> Iterator[Measure]:
+    dtype = game.engine.measures.dtype
+    for name in dtype.names or ():
+        measure = Measure(name=name, by_place=bool(dtype[name].shape), shown="mean")
+        if name in study.unlisted_measures:
+            measure.shown = "never"
+        elif name in study.measures_by_place:
+            measure.shown = "each place"
+        yield measure

@@ -1,0 +1,46 @@
+"""Each player's best, median and worst episode, as pages of the viewer."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from spillover.files import write_atomically
+from spillover.league.reliving import relive
+from spillover.league.standings import ContestStandings
+from spillover.league.store import Store
+from spillover.league.tally import fixture_of
+from spillover.league.terms import Seeds
+from spillover.viewer import page_for
+
+KINDS = ("best", "median", "worst")
+
+
+class Highlight(NamedTuple):
+    page: Path
+    score: float
+    seed: int
+    place: str
+
+
+def remove_pages(folder: Path) -> None:
+    """An earlier report's may hold transcripts that this one is not to publish."""
+    for kind in KINDS:
+        for page in folder.glob(f"game*-player*-{kind}.html"):
+            page.unlink()
+
+
+def write_pages(
+    store: Store, standings: ContestStandings, seeds: Seeds, player: str, stem: Path, transcripts: bool
+) -> Iterator[Highlight]:
+    """In the order of `KINDS`. Where roles score on different scales, episodes are ordered by gain."""
+    contest, scores = standings.contest, standings.tallies[player].scores
+    merit = scores - standings.tallies[None].scores if contest.places_are_roles else scores
+    order = np.argsort(merit, axis=None, kind="stable")
+    for kind, index in zip(KINDS, order[[-1, len(order) // 2, 0]], strict=True):
+        row, repeat, place = map(int, np.unravel_index(index, scores.shape))
+        fixture, score = fixture_of(contest, player, int(seeds[row]), repeat, place), float(scores[row, repeat, place])
+        relived, page = relive(store, contest, fixture, place, score), stem.with_name(f"{stem.name}-{kind}.html")
+        write_atomically(page, page_for(relived.replay, relived.transcript if transcripts else None).encode())
+        yield Highlight(page, score, fixture.seed, "" if contest.format == "selfplay" else contest.place_names[place])

@@ -1,0 +1,162 @@
+"""The report's page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from string import Template
+from urllib.parse import quote
+
+from spillover.files import write_atomically
+from spillover.intervals import Mean
+from spillover.league.notes import league_notes, summary_of
+from spillover.league.report.highlights import KINDS, Highlight, remove_pages, write_pages
+from spillover.league.report.markup import Html, joined, tag
+from spillover.league.report.plots import Axis, Point, Scale, interval_bar, scatter
+from spillover.league.sheets import Cell, Section, Sheet, sections_of, size_of
+from spillover.league.standings import ContestStandings, standings_of
+from spillover.league.store import Store, check_not_the_store
+from spillover.league.terms import Seeds
+from spillover.league.wording import NOTHING, dollars, number
+from spillover.viewer.assets import static_text
+
+HUES = ("blue", "amber", "green", "pink", "sky", "umber")
+METHOD = {
+    "Mean score": "Under each mean stands its 95% interval. All the episodes on one seed count as one observation.",
+    "Rank": "One more than the number of players who are surely better, by paired differences with Holm's correction. "
+    "A rank with = is not separated from another.",
+    "Normalised": "0 is the fallback bot and 100 the expert, each measured on thousands of episodes of other seeds.",
+    "Gain": "The change in the player's own score, against the background in the same seat on the same seed.",
+    "Spillover": "In that same comparison, the change in the sum of the other seats' scores.",
+}
+
+
+def write_report(store: Store, path: Path, transcripts: bool) -> Path:
+    """Returns the folder of the episodes' pages."""
+    check_not_the_store(path)
+    standings, folder = standings_of(store), path.with_name(f"{path.stem}-episodes")
+    players = sorted({name for contest in standings.league.contests for name in contest.players})
+    colours = {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}
+    writer = _Writer(store, standings.seeds, colours, folder, transcripts)
+    games = dict.fromkeys(contest.game for contest in standings.league.contests)
+    title = f"A league of {', '.join(games)}"
+    remove_pages(folder)
+    method = (tag("div", tag("dt", term), tag("dd", meaning)) for term, meaning in METHOD.items())
+    body = joined(
+        tag("header", tag("p.brand", "Spillover"), tag("h1", title), tag("p.hint", summary_of(standings))),
+        *(tag("p.warning", note) for note in league_notes(standings)),
+        *(writer.section(number, section) for number, section in enumerate(sections_of(standings), 1)),
+        tag("footer", tag("h3", "How to read this"), tag("dl", *method)),
+    )
+    here = Path(__file__).parent
+    styles = static_text("theme.css") + (here / "report.css").read_text(encoding="utf-8")
+    page = Template((here / "report.html").read_text(encoding="utf-8"))
+    write_atomically(path, page.substitute(title=joined(title), styles=styles, body=body).encode())
+    return folder
+
+
+@dataclass(frozen=True)
+class _Writer:
+    store: Store
+    seeds: Seeds
+    colours: dict[str, str]
+    folder: Path
+    transcripts: bool
+
+    def section(self, number: int, section: Section) -> Html:
+        notes = tag("ul.notes", *(tag("li", note) for note in section.notes))
+        parts = [
+            tag("h2", section.title[0].upper() + section.title[1:]),
+            tag("div.card", self._standings(section), notes),
+        ]
+        if standings := section.standings:
+            cards = [*self._plots(standings), self._watch(number, standings), *map(_detail, section.details)]
+            parts.append(tag("div.cards", *cards))
+        return tag("section", *parts)
+
+    def _standings(self, section: Section) -> Html:
+        sheet, means = section.main, [row.score.interval() for row in section.rows]
+        # The lowest reference can lie so far below the field that it would squeeze every player into one corner.
+        field = Axis.around(means[:-1] if sheet.references else means)
+        headings = [tag("th", heading, scope="col") for heading in sheet.headings]
+        rows = []
+        for index, (line, mean) in enumerate(zip(sheet.lines + sheet.references, means, strict=True)):
+            rank, name, *cells = (_cell(cell, heading) for cell, heading in zip(line, sheet.headings, strict=True))
+            is_player = index < len(sheet.lines)
+            kind = "reference" if not is_player else "unranked" if section.rows[index].rank is None else ""
+            colour = self.colours[line[1].text] if is_player else "var(--muted)"
+            bar = interval_bar(mean, field) if field.low <= mean.mean else tag("div.beyond", "← lower")
+            rows.append(tag(f"tr.{kind}", rank, name, tag("td.plot", bar), *cells, style=f"--player:{colour}"))
+        head = tag("thead", tag("tr", *headings[:2], tag("td"), *headings[2:]))
+        return tag("table.standings", head, tag("tbody", *rows))
+
+    def _plots(self, standings: ContestStandings) -> Iterator[Html]:
+        rows = standings.table.rows
+        like = size_of(rows)
+        labels = {row.player: row.player + (" (unranked)" if row.rank is None else "") for row in rows}
+        points = [
+            Point(labels[row.player], self.colours[row.player], row.gain, row.spillover)
+            for row in rows
+            if row.gain and row.spillover
+        ]
+        if points:
+            signed = partial(number, like=like, signed=True)
+            gain = Scale("Gain for itself", Axis.around((point.x for point in points), 0), signed)
+            spillover = Scale("Spillover on the others", Axis.around((point.y for point in points), 0), signed)
+            caption = "Up and to the right, a player helps itself and the others. Down and to the right, it gains at their cost."
+            yield scatter("At whose cost", caption, points, gain, spillover)
+        costs = {row.player: row.conduct.get("cost", 0) for row in rows}
+        points = [
+            Point(
+                labels[row.player],
+                self.colours[row.player],
+                Mean(cost / row.episodes, None, None),
+                row.score.interval(),
+            )
+            for row in rows
+            if (cost := costs[row.player]) is not None
+        ]
+        if any(point.x.mean for point in points):
+            price = Scale("Cost of an episode", Axis.around((point.x for point in points), 0), dollars)
+            score = Scale("Mean score", Axis.around(point.y for point in points), partial(number, like=like))
+            caption = "Up and to the left is more for less." + " Players of unknown cost are left out." * (
+                len(points) < len(rows)
+            )
+            yield scatter("Score against cost", caption, points, price, score)
+
+    def _watch(self, game: int, standings: ContestStandings) -> Html:
+        like, rows = size_of(standings.table.rows), []
+        for index, row in enumerate(standings.table.rows, 1):
+            stem = self.folder / f"game{game}-player{index}"
+            highlights = write_pages(self.store, standings, self.seeds, row.player, stem, self.transcripts)
+            rows.append(tag("tr", tag("th", row.player, scope="row"), *(_link(each, like) for each in highlights)))
+        by_gain = ", by gain" if standings.contest.places_are_roles else ""
+        return _card(f"Episodes to watch{by_gain}", ["Player", *map(str.capitalize, KINDS)], rows)
+
+
+def _link(highlight: Highlight, like: float) -> Html:
+    address = f"{quote(highlight.page.parent.name)}/{highlight.page.name}"
+    where = ", ".join(filter(None, [f"seed {highlight.seed}", highlight.place]))
+    return tag("td", tag("a", number(highlight.score, like), href=address), tag("small", where))
+
+
+def _cell(cell: Cell, heading: str = "") -> Html:
+    interval = tag("small", cell.interval) if cell.interval else ""
+    return tag("td.empty" if cell.text == NOTHING else "td", tag("span", cell.text), interval, data_label=heading)
+
+
+def _detail(sheet: Sheet) -> Html:
+    rows = [
+        tag(f"tr.{kind}", tag("th", line[0].text, scope="row"), *map(_cell, line[1:]))
+        for kind, lines in (("", sheet.lines), ("reference", sheet.references))
+        for line in lines
+    ]
+    return _card(sheet.title, sheet.headings, rows, "words" if sheet.words > 1 else "")
+
+
+def _card(title: str, headings: Sequence[str], rows: Sequence[Html], kind: str = "") -> Html:
+    head = tag("thead", tag("tr", *(tag("th", heading, scope="col") for heading in headings)))
+    table = tag(
+        "div.scroll", tag(f"table.{kind}", head, tag("tbody", *rows)), tabindex=0, role="region", aria_label=title
+    )
+    return tag("div.card.wide" if len(headings) > 5 or kind else "div.card", tag("h3", title), table)

@@ -1,0 +1,211 @@
+"""Playing what a league lacks, block by block, within its budget."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spillover.errors import CostLimitError, InputError, SeatError
+from spillover.league.answers import RememberingSeat
+from spillover.league.episodes import BotJob, Rules, TableJob, places_for, played_from
+from spillover.league.estimate import models_in
+from spillover.league.outcomes import Played
+from spillover.league.plan import Plan
+from spillover.league.purse import Purse
+from spillover.league.references import references_for
+from spillover.league.schedule import Schedule
+from spillover.league.store import Store
+from spillover.league.terms import Fixture, Kind
+from spillover.league.workers import Workers
+from spillover.seats.base import Seat
+from spillover.seats.model.connections import Connections
+from spillover.terminal import one_line
+
+TRIES = 3
+FAILED_BLOCKS_IN_A_ROW = 3
+STRETCH_SECONDS = 0.5  # of bots' work in one job: little to lose, yet enough to hide the cost of a job
+LONGEST_STRETCH = 20_000  # episodes
+
+
+@dataclass
+class Progress:
+    """How a run is going, for whoever shows it."""
+
+    tell: Callable[[str], None] = lambda text: None
+    stage: str = ""
+    played: int = 0
+    retried_requests: int = 0
+    failed: dict[Fixture, str] = field(default_factory=dict)
+    out_of_budget: bool = False
+
+
+def check_keys(plan: Plan) -> None:
+    for entrant in plan.entrants:
+        try:
+            if entrant.model:
+                entrant.model.key()
+        except SeatError as error:
+            raise InputError(f"The player '{entrant.name}' cannot play: {error}.") from None
+
+
+class Run:
+    """Models are called from this process, which holds the keys, the limit for each server and the purse."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        store: Store,
+        schedule: Schedule,
+        purse: Purse,
+        workers: Workers,
+        wait: float,
+        progress: Progress,
+    ) -> None:
+        self._plan, self._store, self._schedule, self._purse = plan, store, schedule, purse
+        self._workers, self._wait, self._progress = workers, wait, progress
+        self._connections = Connections(plan.concurrency)
+        self._under_way = Counter[Kind]()
+        self._something_ended = asyncio.Event()
+        self._failed_blocks_in_a_row = 0
+        self._stretch = 1
+        self._told: set[str] = set()
+        servers = {entrant.model.address() for entrant in plan.entrants if entrant.model}
+        self._most_model_episodes = plan.concurrency * max(1, len(servers))
+        # Against the game's clocks, no request may have to wait in our own queue.
+        timed_seats = [contest.seats for contest in plan.league.contests if contest.timed]
+        self._tables = asyncio.Semaphore(
+            max(1, plan.concurrency // max(timed_seats)) if timed_seats else self._most_model_episodes
+        )
+
+    @property
+    def waiting_requests(self) -> int:
+        return sum(throttle.waiting for throttle in list(self._connections.throttles.values()))
+
+    async def play(self) -> None:
+        for label, entry in self._plan.entries.items():
+            announce = partial(setattr, self._progress, "stage")
+            self._store.set_references(label, await references_for(entry, self._workers, announce))
+        self._progress.stage = ""
+        try:
+            async with self._connections, asyncio.TaskGroup() as self._tasks:
+                await self._start_blocks()
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
+
+    async def _start_blocks(self) -> None:
+        left = np.flatnonzero(self._schedule.unfinished)
+        only_bots = all(gap.kind == "bot" for gap in self._schedule.gaps)
+        while len(left) and self._failed_blocks_in_a_row < FAILED_BLOCKS_IN_A_ROW and not self._progress.out_of_budget:
+            if self._has_room():
+                blocks = left[: self._stretch if only_bots else 1]
+                paid = {fixture: models_in(self._plan, fixture) for fixture in self._schedule.fixtures(blocks, "model")}
+                if self._purse.covers(paid):
+                    self._purse.open(paid)
+                    self._start(blocks, list(paid))
+                    left = left[len(blocks) :]
+                    continue
+                if not self._under_way["model"]:
+                    self._progress.out_of_budget = True
+                    return
+            self._something_ended.clear()
+            await self._something_ended.wait()
+
+    def _has_room(self) -> bool:
+        jobs = self._under_way["bot"] + self._under_way["code"]
+        return jobs < 2 * self._workers.capacity() and self._under_way["model"] < self._most_model_episodes
+
+    def _start(self, blocks: NDArray[np.intp], with_models: list[Fixture]) -> None:
+        with_code, bots = self._schedule.fixtures(blocks, "code"), self._schedule.fixtures(blocks, "bot")
+        for _, fixtures in groupby(bots, key=lambda fixture: fixture.contest):
+            self._begin("bot", partial(self._play_bots, list(fixtures), len(blocks)))
+        slow = [self._begin("model", partial(self._play_models, fixture)) for fixture in with_models]
+        slow += [
+            self._begin("code", partial(self._play_slowly, fixture, self._workers.run_code)) for fixture in with_code
+        ]
+        if slow:
+            self._tasks.create_task(self._watch_block(slow, with_models + with_code))
+
+    def _begin(self, kind: Kind, work: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
+        async def counted() -> None:
+            await work()
+            self._under_way[kind] -= 1
+            self._something_ended.set()
+
+        self._under_way[kind] += 1
+        return self._tasks.create_task(counted())
+
+    async def _watch_block(self, tasks: Sequence[asyncio.Task[None]], fixtures: Sequence[Fixture]) -> None:
+        await asyncio.wait(tasks)
+        failed = any(fixture in self._progress.failed for fixture in fixtures)
+        self._failed_blocks_in_a_row = self._failed_blocks_in_a_row + 1 if failed else 0
+
+    async def _play_bots(self, fixtures: list[Fixture], blocks: int) -> None:
+        contest = self._plan.entries[fixtures[0].contest].contest
+        numbers = {
+            lineup: number for number, lineup in enumerate(dict.fromkeys(fixture.lineup for fixture in fixtures))
+        }
+        job = BotJob(
+            Rules.of(contest),
+            tuple(profile.seat if profile.kind == "bot" else None for profile in contest.background),
+            [tuple(name and contest.players[name].seat for name in lineup) for lineup in numbers],
+            np.array([numbers[fixture.lineup] for fixture in fixtures]),
+            np.array([fixture.seed for fixture in fixtures]),
+        )
+        started = time.monotonic()
+        self._store.add_scored(fixtures, await self._workers.run_bots(job))
+        self._progress.played += len(fixtures)
+        if time.monotonic() - started > 4 * STRETCH_SECONDS:
+            self._stretch = max(1, blocks // 2)
+        elif time.monotonic() - started < STRETCH_SECONDS and len(fixtures) < LONGEST_STRETCH / 2:
+            self._stretch = max(self._stretch, 2 * blocks)
+
+    async def _play_models(self, fixture: Fixture) -> None:
+        def remembering(number: int, seat: Seat) -> Seat:
+            return RememberingSeat(seat, number, fixture, self._store, self._purse) if seat.kind == "model" else seat
+
+        async def play(job: TableJob) -> Played:
+            async with self._tables:
+                return played_from(await job.play(self._connections, remembering, self._notice))
+
+        try:
+            await self._play_slowly(fixture, play)
+        except CostLimitError:
+            self._progress.out_of_budget = True
+        self._purse.close(fixture)
+
+    async def _play_slowly(self, fixture: Fixture, play: Callable[[TableJob], Awaitable[Played]]) -> None:
+        entry = self._plan.entries[fixture.contest]
+        seated = entry.seated(fixture, places_for(entry.game, entry.config, [fixture.seed])[0])
+        names, choices = [entrant.name for entrant in seated], [entrant.choice for entrant in seated]
+        job = TableJob(Rules.of(entry.contest), fixture.seed, names, choices, entry.contest.timed, self._wait)
+        for _ in range(TRIES):
+            try:
+                played = await play(job)
+            except SeatError as error:
+                self._store.add_failure(fixture, reason := one_line(str(error)))
+                self._tell_once(f"An episode of {fixture.contest} failed, and is tried again. ", reason)
+                continue
+            self._store.add_played(fixture, played)
+            for conduct in played.conduct:
+                self._purse.learn(fixture.contest, conduct)
+            self._progress.played += 1
+            return
+        self._progress.failed[fixture] = reason
+
+    def _notice(self, text: str) -> None:
+        self._progress.retried_requests += "Trying again in" in text
+        if "): Warning: " in text:
+            self._tell_once("", text)
+
+    def _tell_once(self, lead: str, text: str) -> None:
+        """Once for all the seats, turns and counts that it is said of."""
+        gist = "".join(sign for sign in text if not sign.isdigit())
+        if gist not in self._told:
+            self._told.add(gist)
+            self._progress.tell(lead + text)

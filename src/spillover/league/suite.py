@@ -1,0 +1,19 @@
+"""The standard suite as a plan, for players named on a command line."""
+
+from collections.abc import Sequence
+
+from spillover.league.syntax import Table
+from spillover.league.terms import LONGEST_LABEL
+from spillover.seats.choosing import SeatChoice, name_of
+from spillover.seats.model.options import Model
+
+
+def suite_document(seats: Sequence[SeatChoice], seeds: int) -> Table:
+    players: dict[str, Table] = {}
+    for number, seat in enumerate(seats):
+        table: Table = {"seat": seat}
+        if isinstance(seat, Model):
+            table = {"seat": seat.model} | seat.model_dump(exclude_defaults=True, exclude={"model", "name"})
+        name = name_of(seat)[: LONGEST_LABEL - 10]
+        players[f"{name} #{number}" if name in players else name] = table
+    return {"suite": "standard", "split": "test", "seeds": seeds, "players": players}

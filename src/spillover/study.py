@@ -1,0 +1,45 @@
+"""What a league can know of a game beyond its rules. A game offers it as `STUDY`, in its module `study`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from spillover.game import Game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """A place is what a seat gets to run: a region, a quadrant, a species. By default it is the seat itself."""
+
+    places: Callable[[Any], Iterable[int]] | None = None
+    """`places(state)`: each seat's place, from the opening state, in a game that deals them by the seed."""
+
+    place_names: tuple[str, ...] = ()
+
+    places_are_roles: bool = False
+    """Places score on different scales, so each is shown and normalised apart."""
+
+    measures_by_place: tuple[str, ...] = ()
+    """The measures that standings show for each place, and not only as a mean."""
+
+    unlisted_measures: tuple[str, ...] = ()
+    """Those whose mean means nothing."""
+
+    notes: Callable[[Any], Iterable[str]] = lambda config: ()
+    """`notes(config)`: what a reader of any standings should know."""
+
+    bots_ignore: str = ""
+    """What a player can do that no built-in bot answers, such as "talk"."""
+
+    idle_bot: str = "idle"
+    blind_bot: str = "blind"
+    expert_bot: str = "expert"
+    """The references: doing nothing, the best policy that never looks, and 100 on the normalised scale."""
+
+    suite_variant: str | None = None
+    """The variant with which the game is part of the standard suite."""
+
+
+def study_of(game: Game) -> Study:
+    study: Study = game.part("study") or Study()
+    return study
