@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 import spillover
 from spillover.episode import match_of
-from spillover.games.ecos import chance, geometry, hashing, records, search
+from spillover.games.ecos import chance, geometry, hashing, records, rules, search
 from spillover.games.ecos.constants import LARGEST_CAP, LONGEST_SIDE
 from spillover.games.ecos.geometry import NOWHERE, UNIT, place_at, x_of, y_of
-from spillover.games.ecos.records import NOBODY, ROOM, Bodies, Company, Ranking, State
-from spillover.kernels import kernel
-
-LONGEST_NARROW_SIDE = 1448
+from spillover.games.ecos.records import NOBODY, ROOM, Bodies, State
+from spillover.games.ecos.scratch import Company, Ranking
+from spillover.games.ecos.search import LONGEST_NARROW_SIDE
+from spillover.kernels import EventLog, kernel
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_quotients_in_singles_are_exact_for_every_dividend_that_the_rules_can_ma
 def points(draw, side):
     """Lists of any length, on lattices so coarse that ties and far corners are common."""
     count = draw(st.sampled_from([1, 2, 15, 16, 17, 100, LARGEST_CAP]))
-    pitch, start = draw(st.sampled_from([(1, 0), (20, 0), (side // 2, 0), (1, side - 30)]))
+    pitch, start = draw(st.sampled_from([(1, 0), (20, 0), (side // 3, 0), (1, side - 30)]))
     steps = np.random.default_rng(draw(st.integers(0, 999))).integers(0, (side - start) // pitch + 1, (count, 2))
     return start + pitch * steps
 
@@ -135,9 +135,15 @@ def nearest_by(find, seekers, targets, favoured):
     return ranking.nearest.tolist()[: len(seekers)], ranking.nearest_favourite.tolist()[: len(seekers)]
 
 
-def test_narrow_keys_serve_ordinary_fields_only():
-    assert search.narrow_keys_fit(LONGEST_NARROW_SIDE, LONGEST_NARROW_SIDE)
-    assert not search.narrow_keys_fit(LONGEST_NARROW_SIDE + 1, LONGEST_NARROW_SIDE)
+@pytest.mark.parametrize("side", [LONGEST_NARROW_SIDE, LONGEST_NARROW_SIDE + 1, LONGEST_SIDE])
+def test_a_grazer_in_the_far_corner_heads_for_the_nearer_tuft_in_a_field_of_any_size(side):
+    config = {"fieldW": side, "fieldH": side, "initGrass": 2, "initGrazers": 1, "initPredators": 1}
+    state = match_of(spillover.Episode("ecos", seed=0, config=config)).opening.copy()
+    grass, grazers, predators = state.bodies
+    grass.place[0], grass.place[1] = place_at(0, 0), place_at(side, side - 100)
+    grazers.place[0], predators.place[0] = place_at(side, side), place_at(0, 0)
+    rules.tick(state, EventLog())
+    assert grazers.place[0] == place_at(side, side - 6)
 
 
 @settings(max_examples=100)

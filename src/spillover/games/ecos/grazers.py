@@ -1,7 +1,7 @@
 """The grazers' part of a tick. All of them look before any eats or moves."""
 
 from spillover.games.ecos import constants as c
-from spillover.games.ecos import search
+from spillover.games.ecos import lanes, search
 from spillover.games.ecos.constants import GRASS, GRAZERS, PREDATORS
 from spillover.games.ecos.geometry import (
     blend,
@@ -20,19 +20,20 @@ from spillover.games.ecos.geometry import (
     y_of,
 )
 from spillover.games.ecos.records import State
+from spillover.games.ecos.scratch import Notes
 from spillover.kernels import i32, i64, inlined, kernel, u64
 
 GRAZING = 0  # a speed
 
 
 @kernel
-def grazers_look(state: State) -> None:
+def grazers_look(state: State, notes: Notes) -> None:
     """Settle each grazer's speed, which tells what it does, and the way that it wants to go."""
-    grazers, predators, notes = state.bodies[GRAZERS], state.bodies[PREDATORS], state.scratch
+    grazers, predators = state.bodies[GRAZERS], state.bodies[PREDATORS]
     fright = state.doctrine[GRAZERS, c.FLEE_RANGE] ** 2 - 1  # the one radius that leaves out its own edge
     search.survey_company(grazers, c.CROWD_RADIUS, c.STEERING_RADIUS, notes.company)
     search.count_around_each(grazers, predators, fright, notes.predators_near)
-    find_tufts(state)
+    find_tufts(state, notes)
     tufts = state.bodies[GRASS].place
     goals = notes.tufts.nearest_favourite if notes.tufts.favourites else notes.tufts.nearest
     for grazer in range(u64(grazers.count)):
@@ -45,12 +46,14 @@ def grazers_look(state: State) -> None:
             out_of_reach = squared_distance(place, tufts[u64(notes.tufts.nearest[grazer])]) > c.FEEDING_RADIUS**2
             notes.speed[grazer] = c.WALK_SPEED * out_of_reach
             notes.way[grazer] = offset(place, tufts[u64(goals[grazer])])
+    lanes.store(notes.speed, grazers.count, lanes.full(GRAZING))  # so that the padding stays NOWHERE
+    lanes.store(notes.way, grazers.count, lanes.full(0))
 
 
 @inlined
-def find_tufts(state: State) -> None:
+def find_tufts(state: State, notes: Notes) -> None:
     """The favourites are the tufts that are worth a walk."""
-    grass, grazers, tufts = state.bodies[GRASS], state.bodies[GRAZERS], state.scratch.tufts
+    grass, grazers, tufts = state.bodies[GRASS], state.bodies[GRAZERS], notes.tufts
     worth_a_walk = c.RICH_BITES * state.doctrine[GRAZERS, c.BITE]
     front, back = 0, grass.count - 1
     for tuft in range(u64(grass.count)):
@@ -58,15 +61,15 @@ def find_tufts(state: State) -> None:
         rich = grass.energy[tuft] >= worth_a_walk
         front, back = front + rich, back - (not rich)
     tufts.favourites = front
-    if search.narrow_keys_fit(state.params.width, state.params.height):
+    if max(state.params.width, state.params.height) <= search.LONGEST_NARROW_SIDE:
         search.nearest_to_each_narrow(grazers, grass, tufts)
     else:
         search.nearest_to_each_wide(grazers, grass, tufts)
 
 
 @kernel
-def grazers_eat(state: State) -> None:
-    grass, grazers, notes = state.bodies[GRASS], state.bodies[GRAZERS], state.scratch
+def grazers_eat(state: State, notes: Notes) -> None:
+    grass, grazers = state.bodies[GRASS], state.bodies[GRAZERS]
     bite = state.doctrine[GRAZERS, c.BITE]
     for grazer in range(u64(grazers.count)):
         tuft = u64(notes.tufts.nearest[grazer])
@@ -77,9 +80,9 @@ def grazers_eat(state: State) -> None:
 
 
 @kernel
-def grazers_steer(state: State) -> None:
+def grazers_steer(state: State, notes: Notes) -> None:
     """Turn each way into a direction, bent toward the herd for a walker. With no branch, the loop is vectorised."""
-    grazers, notes, company = state.bodies[GRAZERS], state.scratch, state.scratch.company
+    grazers, company = state.bodies[GRAZERS], notes.company
     herd = state.doctrine[GRAZERS, c.HERD]
     for grazer in range(search.padded(grazers.count)):
         others = max(i32(1), company.herd[grazer])
@@ -92,8 +95,8 @@ def grazers_steer(state: State) -> None:
 
 
 @kernel
-def grazers_move(state: State) -> None:
-    grazers, notes = state.bodies[GRAZERS], state.scratch
+def grazers_move(state: State, notes: Notes) -> None:
+    grazers = state.bodies[GRAZERS]
     for grazer in range(u64(grazers.count)):
         direction, speed = (x_of(notes.way[grazer]), y_of(notes.way[grazer])), notes.speed[grazer]
         if not is_zero(direction):
@@ -103,15 +106,13 @@ def grazers_move(state: State) -> None:
             x, y = direction_of(i64(grazers.heading[grazer]))
             notes.way[grazer] = place_at(x, y)
     for grazer in range(search.padded(grazers.count)):
-        speed = notes.speed[grazer] if grazer < u64(grazers.count) else GRAZING
-        grazers.place[grazer] = stepped(
-            grazers.place[grazer], (x_of(notes.way[grazer]), y_of(notes.way[grazer])), speed
-        )
+        direction, speed = (x_of(notes.way[grazer]), y_of(notes.way[grazer])), notes.speed[grazer]
+        grazers.place[grazer] = stepped(grazers.place[grazer], direction, speed)
 
 
 @kernel
-def grazers_pay(state: State) -> None:
-    grazers, notes = state.bodies[GRAZERS], state.scratch
+def grazers_pay(state: State, notes: Notes) -> None:
+    grazers = state.bodies[GRAZERS]
     for grazer in range(search.padded(grazers.count)):
         stress = min(c.MOST_STRESS, quotient(notes.company.crowd[grazer], c.GRAZERS_PER_STRESS))
         grazers.energy[grazer] -= (c.FLEE_COST if notes.speed[grazer] > c.WALK_SPEED else c.GRAZER_COST) + stress

@@ -23,6 +23,7 @@ Lanes = NewType("Lanes", object)
 
 _INT16, _INT32 = ir.IntType(16), ir.IntType(32)
 _VECTOR = ir.VectorType(_INT32, WIDTH)
+_HALVES, _WIDENED_HALVES = ir.VectorType(_INT16, 2 * WIDTH), ir.VectorType(_INT32, 2 * WIDTH)
 
 
 class _LanesType(types.Type):
@@ -61,15 +62,6 @@ def _binary(build: Callable[[Any, Any, Any], Any]) -> Callable[[Lanes | int, Lan
     return cast(Callable[[Lanes | int, Lanes | int], Lanes], intrinsic(define))
 
 
-def _reduction(operation: str) -> Callable[[Lanes], int]:
-    def build(builder: Any, vector: Any) -> Any:
-        name = f"llvm.vector.reduce.{operation}.v{WIDTH}i32"
-        function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT32, [_VECTOR]), name)
-        return builder.call(function, [vector])
-
-    return cast(Callable[[Lanes], int], _unary(types.int32, build))
-
-
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
     """Where `array[first : first + WIDTH]` lies, and its type as a vector."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
@@ -98,18 +90,26 @@ def _store(typing_context: Any, array: Any, first: Any, values: Any) -> Any:
     return types.none(array, first, _LANES), generate
 
 
+def _least(builder: Any, vector: Any) -> Any:
+    name = f"llvm.vector.reduce.smin.v{WIDTH}i32"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT32, [_VECTOR]), name), [vector]
+    )
+
+
 def _bits(builder: Any, mask: Any) -> Any:
     return builder.zext(builder.bitcast(builder.icmp_signed("<", mask, _VECTOR(None)), ir.IntType(WIDTH)), _INT32)
 
 
+def _dot(builder: Any, left: Any, right: Any) -> Any:
+    products = builder.mul(*(builder.sext(builder.bitcast(side, _HALVES), _WIDENED_HALVES) for side in (left, right)))
+    xs, ys = (builder.shuffle_vector(products, products, _VECTOR(list(range(half, 2 * WIDTH, 2)))) for half in (0, 1))
+    return builder.add(xs, ys)
+
+
 def _squared_distance(builder: Any, left: Any, right: Any) -> Any:
-    halves = ir.VectorType(_INT16, 2 * WIDTH)
-    offsets = builder.sub(builder.bitcast(left, halves), builder.bitcast(right, halves))
-    offsets = builder.sext(offsets, ir.VectorType(_INT32, 2 * WIDTH))
-    squares = builder.mul(offsets, offsets)
-    return builder.add(
-        *(builder.shuffle_vector(squares, squares, _VECTOR(list(range(half, 2 * WIDTH, 2)))) for half in (0, 1))
-    )
+    offsets = builder.sub(builder.bitcast(left, _HALVES), builder.bitcast(right, _HALVES))
+    return _dot(builder, offsets, offsets)
 
 
 load = cast(Callable[[Ints, int], Lanes], intrinsic(_load))
@@ -129,10 +129,11 @@ either = _binary(lambda builder, a, b: builder.or_(a, b))
 minimum = _binary(lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 at_most = _binary(lambda builder, a, b: builder.sext(builder.icmp_signed("<=", a, b), _VECTOR))
 
+# These two take a lane as a point, whose coordinates are its signed 16-bit halves.
+dot = _binary(_dot)
 squared_distance = _binary(_squared_distance)
-"""Between points whose coordinates are the two 16-bit halves of a lane."""
 
-least = _reduction("smin")
+least = cast(Callable[[Lanes], int], _unary(types.int32, _least))
 
 bits = cast(Callable[[Lanes], int], _unary(types.int32, _bits))
 """A comparison's outcome, with bit `n` for lane `n`."""

@@ -18,26 +18,27 @@ from spillover.games.ecos.geometry import (
     y_of,
 )
 from spillover.games.ecos.records import EATEN, NOBODY, PREDATION, State
+from spillover.games.ecos.scratch import Notes
 from spillover.games.ecos.search import count_around_each, nearest_within
 from spillover.kernels import EventLog, emit, i32, inlined, kernel, u64
 
 
 @inlined
-def predators_look(state: State) -> None:
-    predators, snapshot = state.bodies[PREDATORS], state.scratch.snapshot
-    count_around_each(predators, predators, c.CROWD_RADIUS**2, state.scratch.predators_near)
+def predators_look(state: State, notes: Notes) -> None:
+    predators, snapshot = state.bodies[PREDATORS], notes.snapshot
+    count_around_each(predators, predators, c.CROWD_RADIUS**2, notes.predators_near)
     for first in range(0, predators.count, lanes.WIDTH):
         lanes.store(snapshot, first, lanes.load(predators.place, first))
 
 
 @kernel
-def predators_act(state: State, log: EventLog | None) -> None:
+def predators_act(state: State, notes: Notes, log: EventLog | None) -> None:
     grazers, predators = state.bodies[GRAZERS], state.bodies[PREDATORS]
     hunt_range, rest_energy = state.doctrine[PREDATORS, c.HUNT_RANGE], state.doctrine[PREDATORS, c.REST_ENERGY]
     for predator in range(u64(predators.count)):
         predators.age[predator] += 1
         predators.cooldown[predator] = max(0, predators.cooldown[predator] - 1)
-        stress = min(c.MOST_STRESS, (state.scratch.predators_near[predator] - 1) // c.PREDATORS_PER_STRESS)
+        stress = min(c.MOST_STRESS, (notes.predators_near[predator] - 1) // c.PREDATORS_PER_STRESS)
         if predators.energy[predator] >= rest_energy:
             predators.energy[predator] -= c.REST_COST + stress
             continue
@@ -48,7 +49,7 @@ def predators_act(state: State, log: EventLog | None) -> None:
         elif can_kill(state, predator, u64(prey)):
             kill(state, predator, u64(prey), log)
         else:
-            chase(state, predator, u64(prey))
+            chase(state, notes, predator, u64(prey))
             predators.energy[predator] -= c.CHASE_COST + stress
 
 
@@ -80,21 +81,21 @@ def kill(state: State, predator: int, prey: int, log: EventLog | None) -> None:
 
 
 @inlined
-def chase(state: State, predator: int, prey: int) -> None:
+def chase(state: State, notes: Notes, predator: int, prey: int) -> None:
     predators, spread = state.bodies[PREDATORS], state.doctrine[PREDATORS, c.SPREAD]
     place = predators.place[predator]
     direction = towards(place, state.bodies[GRAZERS].place[prey])
-    rival = nearest_rival(state, predator) if spread > 0 else NOBODY
+    rival = nearest_rival(state, notes, predator) if spread > 0 else NOBODY
     if rival != NOBODY:
-        direction = blend(direction, towards(state.scratch.snapshot[u64(rival)], place), spread)
+        direction = blend(direction, towards(notes.snapshot[u64(rival)], place), spread)
     if not is_zero(direction):
         predators.heading[predator] = heading_at(direction, slope_of(direction))
     predators.place[predator] = stepped(place, direction, c.CHASE_SPEED)
 
 
 @inlined
-def nearest_rival(state: State, predator: int) -> int:
-    snapshot = state.scratch.snapshot
+def nearest_rival(state: State, notes: Notes, predator: int) -> int:
+    snapshot = notes.snapshot
     place, snapshot[predator] = snapshot[predator], NOWHERE  # it is not its own rival
     rival = nearest_within(snapshot, state.bodies[PREDATORS].count, place, c.STEERING_RADIUS**2)
     snapshot[predator] = place

@@ -42,36 +42,6 @@ class Bodies(Record):
     cooldown = integers(np.uint8, ROOM)
 
 
-class Company(Record):
-    """By body, the others of its species that are around it."""
-
-    crowd = integers(np.int16, ROOM)
-    herd = integers(np.int16, ROOM)
-    herd_xs = integers(np.int32, ROOM)  # summed over the herd
-    herd_ys = integers(np.int32, ROOM)
-
-
-class Ranking(Record):
-    """A search among targets of which some are preferred."""
-
-    order = integers(np.int32, ROOM)  # every target's index, the favourites first
-    favourites = integer(np.int32)
-    nearest_favourite = integers(np.int16, ROOM)  # by seeker, if there are any
-    nearest = integers(np.int16, ROOM)
-
-
-class Scratch(Record):
-    """What one step of a tick leaves for the next, by grazer and later by predator. It means nothing between ticks."""
-
-    company = nested(Company)
-    tufts = nested(Ranking)
-    predators_near = integers(np.int16, ROOM)
-    speed = integers(np.int8, ROOM)
-    slope = integers(np.int8, ROOM)
-    way = integers(np.int32, ROOM)  # a vector, packed as a place is
-    snapshot = integers(np.int32, ROOM)  # the predators' places before any has moved
-
-
 class Tally(Record):
     """What happened over a stretch of ticks, by species."""
 
@@ -96,7 +66,6 @@ class State(BaseState):
     episode = nested(Tally)  # the closed generations
     bodies = nested_array(Bodies, SPECIES)
     shade = integers(np.int16, ROOM)  # by tuft: how many others shade it
-    scratch = nested(Scratch)
 
 
 DENSITY, CROWDING = 1, 2

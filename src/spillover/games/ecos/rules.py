@@ -9,6 +9,7 @@ from spillover.games.ecos.grazers import grazers_eat, grazers_look, grazers_move
 from spillover.games.ecos.life import births, deaths
 from spillover.games.ecos.predators import predators_act, predators_look
 from spillover.games.ecos.records import ALARM, COLLAPSE, GENERATION, ROOM, Action, Bodies, Measures, Params, State
+from spillover.games.ecos.scratch import blank_notes
 from spillover.kernels import EventLog, clear, copy_into, emit, i32, i64, inlined, kernel, u64
 
 
@@ -51,14 +52,15 @@ def in_range(species: int, dial: int, value: int) -> int:
 def tick(state: State, log: EventLog | None) -> bool:
     if state.done:  # the steps count on there being some of every species
         return True
+    notes = blank_notes()
     grass_grows(state)
-    grazers_look(state)
-    grazers_eat(state)
-    grazers_steer(state)
-    grazers_move(state)
-    grazers_pay(state)
-    predators_look(state)
-    predators_act(state, log)
+    grazers_look(state, notes)
+    grazers_eat(state, notes)
+    grazers_steer(state, notes)
+    grazers_move(state, notes)
+    grazers_pay(state, notes)
+    predators_look(state, notes)
+    predators_act(state, notes, log)
     keep_in_field(state, state.bodies[GRAZERS])
     keep_in_field(state, state.bodies[PREDATORS])
     for species in range(SPECIES):
