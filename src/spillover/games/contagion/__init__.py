@@ -52,6 +52,7 @@ GAME = Game(
         interview=terminal.interview,
     ),
     replay_format=ReplayFormat(magic=b"COWLDCON", game_name="contagion", read_original=original.read_original),
+    rules_version=config.rules_version,
     bots=bots.BOTS,
     fallback_bot="sentinel",
     clocks=config.clocks,

@@ -1,7 +1,9 @@
 """Contagion's bots."""
 
 from spillover.game import Bot
+from spillover.games.contagion.blind import blind
 from spillover.games.contagion.constants import MAX_GATE, MAX_LOCKDOWN, MAX_TESTING, NEIGHBOUR, SLOTS
+from spillover.games.contagion.expert import expert
 from spillover.games.contagion.records import OWN_HISTORY, Action, Seen
 from spillover.kernels import Ints, draw, inlined, table, u64
 
@@ -48,8 +50,16 @@ def random(seen: Seen, action: Action, dice: int) -> None:
         action.gates[slot] = draw(dice, 2 + slot, 0, MAX_GATE)
 
 
+@inlined
+def idle(seen: Seen, action: Action, dice: int) -> None:
+    pass
+
+
 BOTS = {
     "sentinel": Bot("Turns each dial up as reported cases pass fixed thresholds.", sentinel),
     "laggard": Bot("Does nothing until 4% are ill, then locks down once, for three weeks.", laggard, OWN_HISTORY),
     "random": Bot("Sets every dial at random, and sends no aid.", random),
+    "idle": Bot("Leaves every dial at 0.", idle),
+    "blind": Bot("Follows the best fixed schedule that a search found, and reads no report.", blind),
+    "expert": Bot("Puts a price on an infection, and buys every measure that prevents one for less.", expert),
 }

@@ -48,6 +48,26 @@ def constants(config: Config) -> Json:
         "transfers": c.TRANSFERS,
         "longestSay": c.LONGEST_SAY,
         "longestNotes": c.LONGEST_NOTES,
+        **({"fog": _fog_constants(config)} if config.fog() else {}),
+    }
+
+
+def _fog_constants(config: Config) -> Json:
+    """The least and the greatest value of each of fog's draws."""
+
+    def factor(percent: int) -> list[float]:
+        return [(100 - percent) / 100, (100 + percent) / 100]
+
+    swings = [swing * config.report_noise // 100 for swing in c.DETECTION_SWING.tolist()]
+    return {
+        "outbreakWeek": [0, config.outbreak_delay],
+        "outbreakInfected": [c.OUTBREAK_INFECTED, c.OUTBREAK_INFECTED + config.outbreak_spread],
+        "transmissionFactor": factor(config.transmission_spread),
+        "outcomeFactor": factor(config.outcome_noise),
+        "detection": [
+            [(share - swing) / c.MILLION, (share + swing) / c.MILLION]
+            for share, swing in zip(c.DETECTION.tolist(), swings, strict=True)
+        ],
     }
 
 
@@ -59,7 +79,7 @@ decide at once. Your score is your ledger (`gdp`) at the end, minus {deathPenalt
 Make it as high as you can.
 
 Each region has {population} people and three roads: main roads to its two neighbours on a ring, and a back road to \
-the region opposite. Every region starts with {initialInfected} infected, and one has {outbreakInfected} more.
+the region opposite. Every region starts with {initialInfected} infected, and {outbreak}.
 
 ## Dials
 
@@ -88,7 +108,7 @@ at most {overloadCap}. `hospital` is normal, then strained, overloaded and criti
 In a week from {first_strain_week} to {last_strain_week}, a new strain multiplies transmission within every region by \
 {strainMultiplier} for the rest of the game. {strain_notice}
 
-## What you see
+{fog_section}## What you see
 
 Every region's confirmed cases, deaths, ledger, score and dials, and all aid; your own hospital, accounts, history \
 and notes. You never see true infections, another region's hospital or notes, or this week's decisions. {talk_notice}
@@ -105,11 +125,28 @@ you leave out stays as it is. `say` takes {longestSay} characters. `notes` takes
 memory: it comes back in your view until you replace it.
 """
 
+_FOG_TEXT = """\
+## Fog
+
+Chance changes the numbers above. Each draw is uniform and independent, and you are told none of them.
+
+- The outbreak adds {outbreakInfected} infected to one region, as a week from {outbreakWeek} begins.
+- Transmission within a region is multiplied by two factors for the whole game, each from {transmissionFactor}: one \
+that all regions share, and one of its own. Imports are not affected.
+- Each week in each region, sickness (before its cap) and the share that dies are each multiplied by a factor from \
+{outcomeFactor}.
+- Each week in each region, the share detected is drawn once for `confirmed` and once for `confirmedNew`. By testing \
+level, it is from {detection}.
+
+"""
+
 
 def text(config: Config) -> str:
     numbers = {key: _series(value) if isinstance(value, list) else value for key, value in constants(config).items()}
     return _TEXT.format(
         **numbers,
+        outbreak="one suffers an outbreak (see Fog)" if config.fog() else f"one has {c.OUTBREAK_INFECTED} more",
+        fog_section=_fog_text(config) if config.fog() else "",
         first_strain_week=c.EARLIEST_STRAIN_WEEK,
         last_strain_week=c.LATEST_STRAIN_WEEK,
         strain_notice="`variant` in your view is true from that week on."
@@ -119,6 +156,16 @@ def text(config: Config) -> str:
         if config.talk
         else "Talk is off: nobody hears what you say.",
     )
+
+
+def _fog_text(config: Config) -> str:
+    ranges = _fog_constants(config)
+    detection = ", ".join(map(_span, ranges.pop("detection")))
+    return _FOG_TEXT.format(detection=detection, **{key: _span(ends) for key, ends in ranges.items()})
+
+
+def _span(ends: Iterable[float]) -> str:
+    return " to ".join(f"{end:g}" for end in ends)
 
 
 def _series(values: Iterable[float]) -> str:

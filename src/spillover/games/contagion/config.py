@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_serializer, field_validator
+from pydantic.alias_generators import to_snake
 
 from spillover.config import BaseConfig, PlayerName, limits_of, seed_field
 from spillover.game import Clocks
@@ -14,6 +15,8 @@ from spillover.match import Match
 LARGEST_SEED = 1_164_714_236_248_866  # seeding multiplies by 7919 in 64 bits
 ALL_PAUSES_MS = 90_000
 DEADLINE_SHARE = 0.6
+
+FOG = {"reportNoise": 60, "outcomeNoise": 50, "transmissionSpread": 30, "outbreakSpread": 6000, "outbreakDelay": 8}
 
 Players = Annotated[list[PlayerName], Field(min_length=REGIONS, max_length=REGIONS)]
 
@@ -28,6 +31,7 @@ class Config(BaseConfig):
             "seed": 7,
             "players": ["Sprocket", "Gizmo", "Ratchet", "Widget", "Bolt", "Piston"],
         },
+        "fog": FOG,
     }
 
     seed: int = seed_field(-LARGEST_SEED, LARGEST_SEED)
@@ -35,6 +39,11 @@ class Config(BaseConfig):
     weeks: int = Field(20, ge=4, le=40, description="Weeks in an episode.")
     talk: bool = Field(True, description="Whether governors hear what the others say.")
     announce_variant: bool = Field(False, description="Whether a view's `variant` flag shows the new strain.")
+    report_noise: int = Field(0, ge=0, le=100, description="Fog: how far, in percent, the share detected strays.")
+    outcome_noise: int = Field(0, ge=0, le=100, description="Fog: how far, in percent, sickness and fatality stray.")
+    transmission_spread: int = Field(0, ge=0, le=50, description="Fog: how far, in percent, transmission strays.")
+    outbreak_spread: int = Field(0, ge=0, le=100_000, description="Fog: the most cases added to the outbreak.")
+    outbreak_delay: int = Field(0, ge=0, le=40, description="Fog: the latest week in which the outbreak starts.")
     turn_budget_seconds: int = Field(35, ge=5, le=120, description="Time for a decision, under the game's clocks.")
     turn_delay_ms: int = Field(300, ge=0, le=10_000, description="A live game's pause after each week.")
     episode_timeout_seconds: int = Field(1200, ge=60, le=6000, description="No week starts after 60% of this.")
@@ -63,8 +72,33 @@ class Config(BaseConfig):
         fitted.pop("num_agents", None)
         return super().loosely(fitted)
 
+    @classmethod
+    def resolve(
+        cls, values: Mapping[str, Any] | None = None, *, variant: str | None = None, seed: int | None = None
+    ) -> Self:
+        """A resolved config may carry any label as its variant, and is whole without the fog keys."""
+        if isinstance(values, Mapping) and values.get("variant", variant) not in (None, *cls.variants):
+            values = {**dict.fromkeys(FOG, 0), **values}
+        return super().resolve(values, variant=variant, seed=seed)
+
+    def fog(self) -> dict[str, int]:
+        """Fog's keys with their values; empty if all are 0."""
+        values = {key: getattr(self, to_snake(key)) for key in FOG}
+        return values if any(values.values()) else {}
+
+    def resolved(self) -> dict[str, Any]:
+        """A fog key at 0 is left out, unless the variant would then set it."""
+        changes = self.variants.get(self.variant, {})
+        return {key: value for key, value in super().resolved().items() if key not in FOG or value or key in changes}
+
     def params(self) -> Params:
-        return Params(weeks=self.weeks, announce_strain=self.announce_variant)
+        fog = {to_snake(key): value for key, value in self.fog().items()}
+        return Params(weeks=self.weeks, announce_strain=self.announce_variant, **fog)
+
+
+def rules_version(config: Config) -> str:
+    """The original knows nothing of fog."""
+    return "2" if config.fog() else "1"
 
 
 def clocks(config: Config) -> Clocks:

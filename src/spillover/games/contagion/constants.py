@@ -27,6 +27,7 @@ LOCKDOWN_OUTPUT = table([1_000_000, 920_000, 800_000, 620_000, 400_000])
 MAX_TESTING = 3
 TESTING_FACTOR = table([1_000_000, 900_000, 780_000, 640_000])
 DETECTION = table([150_000, 350_000, 650_000, 900_000])
+DETECTION_SWING = table([min(share, MILLION - share) for share in DETECTION])  # the most that fog can add or take
 TESTING_COST = table([0, 20, 55, 110])
 
 MAX_GATE = 2

@@ -22,7 +22,20 @@ def update_hash(state: State) -> None:
         running = fold(fold(running, report.lockdown), report.testing)
         for slot in range(SLOTS):
             running = fold(running, report.gates[slot])
-    state.hash = running
+    state.hash = fold_fog(running, state) if state.foggy else running
+
+
+@inlined
+def fold_fog(running: int, state: State) -> int:
+    """The stream and the two noise levels decide all weekly luck, so they stand for it."""
+    for setting in (state.outbreak, state.outbreak_week, state.outbreak_size):
+        running = fold(running, setting)
+    running = fold(fold(running, state.report_noise), state.outcome_noise)
+    running = fold(fold(running, state.stream[0]), state.stream[1])
+    for position in range(REGIONS):
+        region = state.regions[position]
+        running = fold(fold(running, region.luck.transmission), region.report.confirmed_new)
+    return running
 
 
 @inlined

@@ -21,6 +21,11 @@ LARGEST_TRANSFER = 2**31 - 1
 class Params(Record):
     weeks = integer()
     announce_strain = integer()
+    report_noise = integer()
+    outcome_noise = integer()
+    transmission_spread = integer()
+    outbreak_spread = integer()
+    outbreak_delay = integer()
 
 
 class Report(Record):
@@ -56,6 +61,16 @@ class PastWeek(Record):
     peak_rate = integer(np.int32)  # the highest `rate` up to this week, which stands in for the older history
 
 
+class Luck(Record):
+    """What fog has drawn for a region, in parts per million. Without fog it is not read."""
+
+    transmission = integer(np.int32)  # a factor, for the whole episode
+    sickness = integer(np.int32)  # a factor, for this week
+    fatality = integer(np.int32)  # a factor, for this week
+    confirmed = integer(np.int32)  # how much of DETECTION_SWING is added to the share detected this week
+    confirmed_new = integer(np.int32)
+
+
 class Region(Record):
     susceptible = integer(np.int32)
     infected = integer(np.int32)
@@ -68,6 +83,7 @@ class Region(Record):
     report = nested(Report)
     accounts = nested(Accounts)
     recent = nested_array(PastWeek, RECENT_WEEKS)  # a ring, by week
+    luck = nested(Luck)
 
 
 class State(BaseState):
@@ -76,7 +92,13 @@ class State(BaseState):
     weeks = integer(np.int32)
     announce_strain = integer(np.int32)
     strain_week = integer(np.int32)
-    outbreak = integer(np.int32)
+    outbreak = integer(np.int32)  # a position
+    outbreak_week = integer(np.int32)
+    outbreak_size = integer(np.int32)
+    foggy = integer(np.int8)
+    report_noise = integer(np.int8)
+    outcome_noise = integer(np.int8)
+    stream = integers(np.uint64, 2)  # for fog's weekly draws
     position = integers(np.int8, REGIONS)  # by seat
     regions = nested_array(Region, REGIONS)  # by position
 
@@ -89,6 +111,7 @@ class Seen(BaseSeen):
 
     weeks = integer()
     strain_announced = integer()
+    foggy = integer()
     reports = nested_array(Report, REGIONS)
     accounts = nested(Accounts)  # OWN_ACCOUNTS
     recent = nested_array(PastWeek, RECENT_WEEKS)  # OWN_HISTORY: this week first; zeros before week 0

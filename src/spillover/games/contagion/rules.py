@@ -3,6 +3,7 @@
 import numpy as np
 
 from spillover.games.contagion import constants as c
+from spillover.games.contagion import fog
 from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS, TRANSFERS
 from spillover.games.contagion.records import RECENT_WEEKS, Action, Measures, Region, State
 from spillover.kernels import EventLog, Ints, i64, inlined, kernel, table, u64
@@ -31,6 +32,11 @@ def per_million(part: int, whole: int) -> int:
 
 
 @inlined
+def in_fog(rate: int, luck: int, foggy: bool) -> int:
+    return scaled(rate, luck) if foggy else rate
+
+
+@inlined
 def latch(state: State, seat: int, action: Action) -> bool:
     """Set a region's dials, and fit its aid to what it can spare. Tells whether any aid was cut."""
     region = state.regions[state.position[seat]]
@@ -49,22 +55,33 @@ def latch(state: State, seat: int, action: Action) -> bool:
 
 @kernel
 def resolve_week(state: State, log: EventLog | None) -> bool:
+    """`foggy` goes down as a constant, so that the compiler makes a week without fog's steps."""
+    if state.foggy:
+        fog.draw_week(state)
+        run_week(state, True)
+    else:
+        run_week(state, False)
+    state.tick += 1
+    state.done = state.tick == state.weeks
+    return True
+
+
+@inlined
+def run_week(state: State, foggy: bool) -> None:
     """A step at a time for all regions, so that the processor can overlap their chains of divisions."""
     for position in range(REGIONS):
         begin_week(state.regions[position])
     for position in range(REGIONS):
         send_aid(state, state.regions[position])
     for position in range(REGIONS):
-        spread(state, position)
+        spread(state, position, foggy)
     for position in range(REGIONS):
-        run_economy(state, position)
+        run_economy(state, position, foggy)
     for position in range(REGIONS):
-        resolve_cases(state.regions[position])
+        resolve_cases(state.regions[position], foggy)
+    start_outbreak(state, state.tick + 1)
     for position in range(REGIONS):
-        publish_report(state.regions[position], state.tick + 1)
-    state.tick += 1
-    state.done = state.tick == state.weeks
-    return True
+        publish_report(state.regions[position], state.tick + 1, foggy)
 
 
 @inlined
@@ -83,10 +100,11 @@ def send_aid(state: State, sender: Region) -> None:
 
 
 @inlined
-def spread(state: State, position: int) -> None:
+def spread(state: State, position: int, foggy: bool) -> None:
     region = state.regions[position]
     report, strain = region.report, u64(state.tick >= state.strain_week)
-    force = scaled(LOCAL_TRANSMISSION[strain, u64(report.lockdown), u64(report.testing)], region.prevalence)
+    transmission = LOCAL_TRANSMISSION[strain, u64(report.lockdown), u64(report.testing)]
+    force = scaled(in_fog(transmission, region.luck.transmission, foggy), region.prevalence)
     for slot in range(SLOTS):
         traffic = TRAFFIC[slot, u64(max(report.gates[slot], far_gate(state, position, slot)))]
         imported = scaled(traffic, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
@@ -97,10 +115,11 @@ def spread(state: State, position: int) -> None:
 
 
 @inlined
-def run_economy(state: State, position: int) -> None:
+def run_economy(state: State, position: int, foggy: bool) -> None:
     region = state.regions[position]
     report, accounts = region.report, region.accounts
-    sickness = min(c.SICKNESS_CAP, scaled(per_million(ill(region), alive(region)), c.SICKNESS_MULTIPLIER))
+    multiplier = in_fog(c.SICKNESS_MULTIPLIER, region.luck.sickness, foggy)
+    sickness = min(c.SICKNESS_CAP, scaled(per_million(ill(region), alive(region)), multiplier))
     output = scaled(scaled(alive(region), c.LOCKDOWN_OUTPUT[u64(report.lockdown)]), MILLION - sickness)
     accounts.gross_gdp = scaled(c.WEEKLY_GDP, output)
     spend = c.TESTING_COST[u64(report.testing)]
@@ -111,11 +130,11 @@ def run_economy(state: State, position: int) -> None:
 
 
 @inlined
-def resolve_cases(region: Region) -> None:
+def resolve_cases(region: Region, foggy: bool) -> None:
     load = per_million(ill(region), c.HOSPITAL_CAPACITY)
     overload = min(c.OVERLOAD_CAP, max(0, load - MILLION))
     resolved = scaled(region.infected, c.RESOLVE_RATE)
-    deaths = scaled(resolved, c.BASE_FATALITY + scaled(c.BASE_FATALITY, overload))
+    deaths = scaled(resolved, in_fog(c.BASE_FATALITY + scaled(c.BASE_FATALITY, overload), region.luck.fatality, foggy))
     region.infected = ill(region) - resolved
     region.recovered += resolved - deaths
     region.report.dead += deaths
@@ -125,15 +144,29 @@ def resolve_cases(region: Region) -> None:
 
 
 @inlined
-def publish_report(region: Region, week: int) -> None:
-    report = region.report
-    report.confirmed = scaled(region.infected, c.DETECTION[u64(report.testing)])
-    report.confirmed_new = scaled(region.new_infections, c.DETECTION[u64(report.testing)])
+def start_outbreak(state: State, week: int) -> None:
+    if week == state.outbreak_week:
+        region = state.regions[state.outbreak]
+        cases = min(state.outbreak_size, region.susceptible)
+        region.susceptible -= cases
+        region.infected += cases
+
+
+@inlined
+def publish_report(region: Region, week: int, foggy: bool) -> None:
+    report, luck = region.report, region.luck
+    report.confirmed = scaled(region.infected, share_detected(report.testing, luck.confirmed, foggy))
+    report.confirmed_new = scaled(region.new_infections, share_detected(report.testing, luck.confirmed_new, foggy))
     report.rate = implied_rate(report.confirmed, report.testing, report.dead)
     row, previous = region.recent[u64(week % RECENT_WEEKS)], region.recent[u64((week - 1) % RECENT_WEEKS)]
     row.confirmed, row.confirmed_new = report.confirmed, report.confirmed_new
     row.dead, row.gdp, row.lockdown = report.dead, report.gdp, report.lockdown
     row.peak_rate = max(previous.peak_rate, report.rate)
+
+
+@inlined
+def share_detected(testing: int, luck: int, foggy: bool) -> int:
+    return c.DETECTION[u64(testing)] + (c.DETECTION_SWING[u64(testing)] * luck // MILLION if foggy else 0)
 
 
 @inlined

@@ -10,7 +10,7 @@ from spillover.match import Json
 
 @inlined
 def observe_table(state: State, seen: Seen, parts: int) -> None:
-    seen.turn, seen.weeks = state.tick, state.weeks
+    seen.turn, seen.weeks, seen.foggy = state.tick, state.weeks, state.foggy
     seen.strain_announced = strain_announced(state)
     for position in range(REGIONS):
         copy_into(seen.reports[position], state.regions[position].report)
@@ -35,7 +35,9 @@ def strain_announced(state: State) -> bool:
 def read_view(view: Json) -> Seen:
     own = view["own"]
     place = within(view["pos"], 0, REGIONS - 1)
-    seen = Seen(turn=view["week"], place=place, weeks=view["weeks"], strain_announced=view["variant"])
+    seen = Seen(
+        turn=view["week"], place=place, weeks=view["weeks"], strain_announced=view["variant"], foggy="fog" in view
+    )
     reports = seen.reports
     for position, row in [(place, own), *((other["pos"], other) for other in view["others"])]:
         report = reports[position]

@@ -40,6 +40,7 @@ def view(match: ContagionMatch, seat: int) -> Json:
         "phase": "done" if match.done else "dials",
         "done": match.done,
         "reason": reason(match),
+        **({"fog": match.config.fog()} if state.foggy else {}),
     }
 
 

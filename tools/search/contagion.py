@@ -1,0 +1,155 @@
+"""The searches behind contagion's `expert` and `blind`. Each prints what to put in the bot's module.
+
+They use seeds below 5,000 only. All of them together take a few minutes.
+"""
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import Bounds, differential_evolution
+
+from spillover.engine import ALL_PARTS
+from spillover.games.contagion import GAME, blind
+from spillover.games.contagion import constants as c
+from spillover.games.contagion.bots import sentinel
+from spillover.games.contagion.config import Config
+from spillover.games.contagion.expert import Tuning, choose_by_price
+from spillover.games.contagion.records import Action, Params, Seen, State
+from spillover.games.contagion.rules import score
+from spillover.games.contagion.seen import observe_seat, observe_table
+from spillover.games.contagion.setup import reset
+from spillover.kernels import Ints, inlined, kernel
+from spillover.table_kernels import turn_kernel
+
+Integers = NDArray[np.int64]
+Policy = Callable[[Seen, Action, Any], None]
+
+TUNING_BOUNDS = Bounds(Tuning(5, 0, 0.3, 0), Tuning(80, 1.5, 10, 1))
+HIGHEST_DIALS = [c.MAX_LOCKDOWN, c.MAX_TESTING, *[c.MAX_GATE] * c.SLOTS]
+play_turn = turn_kernel(GAME)
+
+
+def scorer(policy: Policy) -> Callable[[Params, Integers, Any, int], float]:
+    """`mean_score(params, seeds, settings, players)`: the mean of the first seats, which follow the policy."""
+
+    @kernel
+    def total(params: Params, seeds: Ints, settings: Any, players: int, state: State, seen: Seen, actions: Any) -> int:
+        points = 0
+        for seed in seeds:
+            reset(state, params, seed)
+            while not state.done:
+                observe_table(state, seen, ALL_PARTS)
+                for seat in range(c.REGIONS):
+                    observe_seat(state, seat, seen, 0)
+                    if seat < players:
+                        policy(seen, actions[seat], settings)
+                    else:
+                        sentinel(seen, actions[seat], 0)
+                play_turn(state, actions)
+            for seat in range(players):
+                points += score(state, seat)
+        return points
+
+    def mean_score(params: Params, seeds: Any, settings: Any, players: int) -> float:
+        points = total(params, seeds, settings, players, State(), Seen(), Action.array(c.REGIONS))
+        return points / len(seeds) / players
+
+    return mean_score
+
+
+@inlined
+def follow_schedule(seen: Seen, action: Action, schedule: Any) -> None:
+    blind.set_dials(action, schedule[seen.turn])
+
+
+tuning_score, schedule_score = scorer(choose_by_price), scorer(follow_schedule)
+
+
+def params_of(variant: str, **config: object) -> Params:
+    return Config.resolve(config, variant=variant).params()
+
+
+def one_seed_per_scenario() -> Integers:
+    """Without fog, the first seat meets only these: where the outbreak is from its region, and the strain's week."""
+    state, params, seeds = State(), params_of("standard"), {}
+    for seed in range(1000):
+        reset(state, params, seed)
+        seeds[(state.outbreak - state.position[0]) % c.REGIONS, state.strain_week] = seed
+    return np.array([*seeds.values()])
+
+
+def search_expert() -> None:
+    """One tuning for all tables: chiefly among sentinels, but also in long games and among its own kind."""
+    scenarios, foggy = one_seed_per_scenario(), np.arange(1000)
+    tables = [  # weight, params, seeds, experts
+        (1.0, params_of("standard", announceVariant=True), scenarios, 1),
+        (1.0, params_of("standard"), scenarios, 1),
+        (1.0, params_of("fog"), foggy, 1),
+        (0.5, params_of("sprint"), scenarios, 1),
+        (0.2, params_of("standard", weeks=40), scenarios, 1),
+        (0.2, params_of("standard"), scenarios, c.REGIONS),
+        (0.2, params_of("fog"), foggy[:200], c.REGIONS),
+    ]
+
+    def loss(values: NDArray[np.float64]) -> float:
+        tuning = Tuning(*values.tolist())
+        return -sum(weight * tuning_score(params, seeds, tuning, experts) for weight, params, seeds, experts in tables)
+
+    best = differential_evolution(loss, TUNING_BOUNDS, maxiter=40, popsize=10, tol=0, polish=False, rng=0).x
+    print(Tuning(*best.round(2).tolist()), flush=True)
+
+
+def changed(schedule: Integers, random: np.random.Generator) -> Integers:
+    """One dial a step up or down: for a week, for a run of weeks, or at the expense of another week."""
+    weeks, dials = schedule.shape
+    week, dial, step, kind = random.integers(weeks), random.integers(dials), random.choice([-1, 1]), random.random()
+    other = schedule.copy()
+    other[week : week + (random.integers(2, 6) if kind < 0.3 else 1), dial] += step
+    if kind > 0.6:
+        other[random.integers(weeks), random.integers(2) if dial < 2 else dial] -= step
+    return other.clip(0, HIGHEST_DIALS)
+
+
+def anneal(schedule: Integers, params: Params, seeds: Integers, steps: int, heat: float) -> Integers:
+    random = np.random.default_rng(0)
+    points = schedule_score(params, seeds, schedule, 1)
+    for step in range(steps):
+        other = changed(schedule, random)
+        if np.array_equal(other, schedule):
+            continue
+        other_points = schedule_score(params, seeds, other, 1)
+        if other_points > points + heat * (1 - step / steps) * math.log(random.random()):
+            schedule, points = other, other_points
+    return schedule
+
+
+def search_schedule(variant: str, weeks: int) -> None:
+    """In fog a few bad epidemics weigh heavily, so the search ends on more and more seeds."""
+    params, schedule = params_of(variant, weeks=weeks), np.tile([2, c.MAX_TESTING, 0, 0, 0], (weeks, 1))
+    stages = [(one_seed_per_scenario(), 3000, 10)]  # seeds, steps for each week, heat
+    if variant == "fog":
+        stages = [(np.arange(200), 300, 20), (np.arange(1000), 100, 2), (np.arange(5000), 40, 0)]
+    for seeds, steps, heat in stages:
+        schedule = anneal(schedule, params, seeds, steps * weeks, heat)
+    words = ["".join(map(str, dial)).rstrip("0") or "0" for dial in schedule.T]
+    print(f'{variant} {weeks}: "{" ".join(words)}",  # {schedule_score(params, seeds, schedule, 1):.0f}', flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Search for the expert's tuning and for the blind schedules.")
+    parser.add_argument("--only", choices=["expert", "standard", "fog"], help="the expert, or one variant's schedules")
+    parser.add_argument("--weeks", type=int, nargs="+", default=blind.LENGTHS.tolist(), help="the schedules' lengths")
+    arguments = parser.parse_args()
+    if arguments.only in (None, "expert"):
+        search_expert()
+    for variant in ("standard", "fog"):
+        for weeks in arguments.weeks if arguments.only in (None, variant) else ():
+            search_schedule(variant, weeks)
+
+
+if __name__ == "__main__":
+    main()
