@@ -135,8 +135,14 @@ def test_an_altered_file_is_shown_but_not_as_verified(finding, fetch, replay_byt
     assert page.is_visible(".arena canvas")
 
 
+def test_a_file_from_before_the_game_gained_a_setting_still_verifies(fetch, replay_bytes):
+    assert is_verified(fetch(changing("spillover", params=[20])(replay_bytes)))
+
+
 UNUSABLE = {
-    "weeks out of range": changing("spillover", params=[2**40, 0]),
+    "weeks out of range": lambda data: forged(
+        data, "spillover", lambda chat: chat.update(params=[2**40, *chat["params"][1:]])
+    ),
     "lockdown out of range": changing("decision", action=[99, *[0] * 10]),
     "turn 1 is malformed": changing("decision", action=[0.5] * 11),
     "out of order": changing("decision", turn=9),

@@ -60,7 +60,7 @@ def test_a_deadline_ending_verifies_and_is_named(game, turns, watch):
 
 
 CHANGED = [
-    ("contagion", -1_164_714_236_248_866, {"weeks": 40, "announceVariant": True}),
+    ("contagion", -1_164_714_236_248_866, {"variant": "fog", "weeks": 40, "announceVariant": True}),
     ("signals", 2**63 - 1, {"ewLinkCells": 16, "nsLinkCells": 2, "ewGateCells": 1, "nsGateCells": 16, "turnTicks": 5}),
     ("ecos", -(2**63) + 1, {"fieldW": 2000, "fieldH": 2000, "capGrass": 400, "capGrazers": 400, "capPredators": 200}),
 ]

@@ -1,5 +1,6 @@
 """The viewer's static files, under the names by which pages import them."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,6 +15,14 @@ def modules_of(games: Iterable[Game]) -> dict[str, Path]:
     boards: dict[str, Board | None] = {f"games/{game.name}": game.part("board") for game in games}
     folders = {"viewer": STATIC} | {prefix: board.scripts for prefix, board in boards.items() if board}
     return {f"{prefix}/{path.name}": path for prefix, folder in folders.items() for path in sorted(folder.glob("*.js"))}
+
+
+def inline_modules(games: Iterable[Game]) -> dict[str, str]:
+    """An import map's entries that hold the modules themselves."""
+    return {
+        name: f"data:text/javascript;charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
+        for name, path in modules_of(games).items()
+    }
 
 
 def static_text(*names: str) -> str:

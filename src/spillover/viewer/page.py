@@ -12,7 +12,7 @@ from string import Template
 from spillover.game import Game
 from spillover.match import AnyMatch, Json
 from spillover.replay import Replay, encode
-from spillover.viewer.assets import modules_of, static_text
+from spillover.viewer.assets import inline_modules, static_text
 from spillover.viewer.exports import manifest_of
 from spillover.viewer.webassembly import module_of
 
@@ -52,10 +52,6 @@ def shell(title: str, games: Iterable[Game], imports: Mapping[str, str], content
 
 
 def _page(game: Game, match: AnyMatch, as_recorded: Json, mismatch: Json | None, transcript: list[Json] | None) -> str:
-    imports = {
-        name: f"data:text/javascript;charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
-        for name, path in modules_of([game]).items()
-    }
     contents = {
         "replay": _packed(encode(game, match, as_recorded)),
         "verdict": {"mismatch": mismatch},
@@ -63,7 +59,7 @@ def _page(game: Game, match: AnyMatch, as_recorded: Json, mismatch: Json | None,
         "transcript": None if transcript is None else _packed(_strict_json(transcript).encode()),
     }
     title = f"{game.name.capitalize()}, seed {match.config.seed} · Spillover"
-    return shell(title, [game], imports, contents, _NO_NETWORK)
+    return shell(title, [game], inline_modules([game]), contents, _NO_NETWORK)
 
 
 def _with_hashes(match: AnyMatch, recorded: Sequence[int] | None) -> AnyMatch:

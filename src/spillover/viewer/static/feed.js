@@ -1,9 +1,9 @@
 /** Decisions, talk and events up to the cursor, newest first. */
 
-import { fill, h, onChange, tinted } from "viewer/dom.js";
+import { h, onChange, tinted } from "viewer/dom.js";
 import { range } from "viewer/numbers.js";
 
-const MOST_SHOWN = 50;
+const MOST_SHOWN = 40;
 
 /** What marks a decision as something other than a player's first answer, taken as it stood. */
 export function flagsOf({ source, cause, corrected }) {
@@ -49,24 +49,17 @@ export function feed({ film, story, seats, moments }, onPick) {
     return h("li.turn", {}, h("h3", {}, `${story.turnName} ${turn}`), lines);
   }
 
-  let shown = 0;
+  // Only the entries that come or go are touched: laying out text is most of what a seek costs.
+  const placeholder = h("li.empty", {}, "Nothing has been decided yet.");
   const render = onChange((count) => {
-    const elements = (from) =>
-      entries.slice(Math.max(from, count - MOST_SHOWN), count).map((entry) => (entry.element ??= entry.build()));
-    if (!count) fill(list, h("li.empty", {}, "Nothing has been decided yet."));
-    else if (count > shown && shown) list.prepend(...elements(shown).reverse());
-    else fill(list, elements(0).reverse());
-    while (list.children.length > MOST_SHOWN) list.lastChild.remove();
-    shown = count;
+    const latest = entries.slice(Math.max(0, count - MOST_SHOWN), count).reverse();
+    const wanted = count ? latest.map((entry) => (entry.element ??= entry.build())) : [placeholder];
+    for (const element of [...list.children]) if (!wanted.includes(element)) element.remove();
+    wanted.forEach((element, place) => element.parentNode || list.insertBefore(element, list.children[place] ?? null));
   });
 
   return {
-    element: h(
-      "section.feed",
-      {},
-      h("h2", {}, "Decisions and talk", h("small", {}, "pick one to see what the seat knew")),
-      list,
-    ),
+    element: h("section.feed", {}, h("h2", {}, "Decisions and talk", h("small", {}, "pick one to see more")), list),
     show: (tick) => render(entries.findLastIndex((entry) => entry.tick <= tick) + 1),
   };
 }

@@ -9,11 +9,11 @@ const PATIENCE_SECONDS = 20;
 /** The rules run in a worker, which can be stopped: no file can hang the page, whatever it makes them do. */
 export async function playAgain(recording) {
   const { game, params, seed, turns } = recording;
+  const module = await embedded(game.module);
   const worker = new Worker(import.meta.resolve("viewer/simulator.js"));
   const actions = turns.map((decisions) => decisions.map((decision) => decision.action));
   let watchdog;
   try {
-    const module = await embedded(game.module);
     const take = await new Promise((resolve, reject) => {
       const fail = (problem) => reject(new Error(problem));
       watchdog = setTimeout(fail, PATIENCE_SECONDS * 1000, `it was still running after ${PATIENCE_SECONDS} seconds`);

@@ -1,7 +1,7 @@
 /** What a replay file says happened. Kernels check no bounds, so every number bound for one is checked here. */
 
 import { parseContainer } from "viewer/container.js";
-import { range } from "viewer/numbers.js";
+import { range, sum } from "viewer/numbers.js";
 
 const FORMAT_VERSION = 1;
 const USE_THE_COMMAND = "If an original game wrote it, open it with the command “spillover view FILE”";
@@ -38,7 +38,7 @@ export function readRecording(bytes, games) {
     config,
     hashes,
     seed: integer(config.seed, "its seed"),
-    params: within(params, game.paramLimits, "its config"),
+    params: within(withLaterParams(params, game.paramLimits), game.paramLimits, "its config"),
     players: Array.from(players, (player) => ({ name: text(player?.name), kind: text(player?.kind) })),
     turns: turnsOf(
       all("decision").map((chat) => chat.message),
@@ -68,6 +68,12 @@ function turnsOf(messages, { seats, actionLimits }) {
   return range(Math.ceil(messages.length / seats)).map((index) =>
     range(seats).map((seat) => decisionAt(index + 1, seat)),
   );
+}
+
+/** A game adds params at the end, where 0 leaves its rules as they were. So an older file still plays. */
+function withLaterParams(params, limits) {
+  const missing = sum(limits.map(({ count }) => count)) - params?.length;
+  return Array.isArray(params) && missing > 0 ? [...params, ...Array(missing).fill(0)] : params;
 }
 
 function within(values, limits, what) {

@@ -59,7 +59,7 @@ function decision(film, week, seat) {
 }
 
 function moments(film) {
-  const { outbreak, strainWeek } = film.snapshot(0);
+  const { outbreak, outbreakWeek, strainWeek } = film.snapshot(0);
   const overloads = film.series(({ regions }, week) =>
     NAMES.flatMap((name, position) => {
       const [was, is] = [film.snapshot(Math.max(0, week - 1)).regions, regions].map(
@@ -73,13 +73,11 @@ function moments(film) {
       };
     }),
   );
-  return [
-    { tick: 0, text: `The outbreak starts in ${NAMES[outbreak]}`, colour: "red", minor: true },
-    ...(strainWeek <= film.lastTick
-      ? [{ tick: strainWeek, text: "A new strain arrives, and spreads faster", colour: "amber" }]
-      : []),
-    ...overloads.flat(),
+  const turningPoints = [
+    { tick: outbreakWeek, text: `The outbreak starts in ${NAMES[outbreak]}`, colour: "red" },
+    { tick: strainWeek, text: "A new strain arrives, and spreads faster", colour: "amber" },
   ];
+  return [...turningPoints.filter(({ tick }) => tick <= film.lastTick), ...overloads.flat()];
 }
 
 function charts(film) {

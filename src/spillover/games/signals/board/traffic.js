@@ -34,13 +34,17 @@ export function drawCars(pen, { lanes }, scene, previous, progress) {
 
 /** Through a junction, on a curve that starts and ends in line with the lanes. */
 function across([x, y, angle], [farX, farY, farAngle], share) {
-  const bend =
-    angle === farAngle ? [(x + farX) / 2, (y + farY) / 2] : Math.abs(Math.cos(angle)) > 0.5 ? [farX, y] : [x, farY];
-  const [near, far] = [
-    [mix(x, bend[0], share), mix(y, bend[1], share)],
-    [mix(bend[0], farX, share), mix(bend[1], farY, share)],
-  ];
-  return [mix(near[0], far[0], share), mix(near[1], far[1], share), Math.atan2(far[1] - near[1], far[0] - near[0])];
+  if (angle === farAngle) return [mix(x, farX, share), mix(y, farY, share), angle];
+  const bend = Math.abs(Math.cos(angle)) > 0.5 ? [farX, y] : [x, farY];
+  // A cubic curve with both handles on the bend, which keeps a right turn off the kerb.
+  const [leaving, arriving] = [(1 - share) ** 2, share ** 2];
+  const [from, to] = [
+    [x, y],
+    [farX, farY],
+  ].map((end) => end.map((length, axis) => length - bend[axis]));
+  const place = bend.map((length, axis) => length + from[axis] * leaving * (1 - share) + to[axis] * arriving * share);
+  const [dx, dy] = [0, 1].map((axis) => to[axis] * arriving - from[axis] * leaving);
+  return [...place, Math.atan2(dy, dx)];
 }
 
 /** All that detectors tell: how many cars stand at each stop line. */
