@@ -5,7 +5,6 @@ from typing import Any, cast
 
 import numba
 import numpy as np
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from spillover.games.ecos.records import ROOM
@@ -51,7 +50,9 @@ _CACHE_LINE = 64
 
 def _blank_notes(typing_context: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        room = cgutils.alloca_once(builder, context.get_data_type(_NOTES))
+        # Numba's `alloca_once` would zero the record in one store, which takes LLVM minutes to compile.
+        with builder.goto_entry_block():
+            room = builder.alloca(context.get_data_type(_NOTES))
         room.align = _CACHE_LINE
         return room
 
