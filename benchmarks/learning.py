@@ -14,7 +14,7 @@ from mpe2 import simple_spread_v4
 import spillover
 from benchmarks.engines import yardstick_speed
 
-ENVS = {"contagion": 4096, "signals": 256, "ecos": 64}
+ENVS = {"contagion": 4096, "signals": 256, "ecos": 32}
 SIZES = {"contagion": (256, 4096, 65_536), "signals": (64, 512, 4096), "ecos": (64, 512, 4096)}
 EPISODE_STEPS = {"contagion": 20, "signals": 32, "ecos": 10}
 SECONDS, ROUNDS = 0.5, 3
@@ -54,7 +54,7 @@ def vector_work(game, count, threads=1, seat=0):
 
 
 def simulate_work(game, count, threads=1):
-    return lambda: len(spillover.simulate(game, seeds=range(4 * count), threads=threads))
+    return lambda: len(spillover.simulate(game, seeds=range(count), threads=threads))
 
 
 def parallel_work(env, fixed=None):
@@ -121,10 +121,13 @@ def two_against_one(make_work, game):
 def growth(game, count):
     tracemalloc.start()
     work = vector_work(game, count)
-    work()
+    started = time.process_time()
+    turns = work()
+    seconds = time.process_time() - started
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return f"{count:>6,} envs  {1e6 / rate(work):>7.2f} us a turn  {peak / count / 1024:>5.1f} KiB an env"
+    speed = turns / seconds if seconds > SECONDS else rate(work)
+    return f"{count:>6,} envs  {1e6 / speed:>7.2f} us a turn  {peak / count / 1024:>5.1f} KiB an env"
 
 
 def table(title, row):
