@@ -42,6 +42,11 @@ class BaseConfig(BaseModel):
     players: list[PlayerName] = Field(description="Display names by seat. No seat sees them.")
     tokens: list[str] = Field([], exclude=True, repr=False, description="A server's secret for each seat.")
 
+    @property
+    def names_its_players(self) -> bool:
+        """Whether `players` holds names that somebody chose."""
+        return bool(self.players != type(self).model_fields["players"].get_default(call_default_factory=True))
+
     def params(self) -> Record:
         """What the engine's `reset` needs, as a record whose fields are all `int64`."""
         raise NotImplementedError

@@ -59,7 +59,7 @@ class Referee:
         watcher: Watcher | None = None,
     ) -> None:
         self.game, self.seats = game, seats
-        names = config.players if "players" in config.model_fields_set else [seat.name for seat in seats]
+        names = config.players if config.names_its_players else [seat.name for seat in seats]
         players = [Player(name, seat.kind) for name, seat in zip(names, seats, strict=True)]
         self.match: AnyMatch = Match.start(game.engine, config, players)
         self.transcript = Transcript(game, config, players, [seat.system_prompt for seat in seats])

@@ -172,6 +172,9 @@ class GameSuite:
             config = json.loads(json.dumps(Episode(self.game, variant=variant).config))
             assert Episode(self.game, config=config).config == config
 
+    def test_results_name_the_players_in_the_seats(self) -> None:
+        assert play(self.game, seed=1).results()["names"] == [self.rules.fallback_bot] * self.rules.seats
+
     def test_tokens_stay_out_of_the_replay(self, tmp_path: Path) -> None:
         episode = Episode(self.game, config={"tokens": [f"secret-token-{seat}" for seat in range(self.rules.seats)]})
         assert b"secret-token" not in episode.save(tmp_path / "game.replay").read_bytes()
