@@ -9,6 +9,7 @@ from typing import Any
 
 from spillover import replay
 from spillover.dialect import compact
+from spillover.errors import SpilloverError
 from spillover.match import AnyMatch, Json
 from spillover.server.line import Line
 from spillover.server.remote import RemoteSeat
@@ -71,7 +72,12 @@ class Audience:
         line.send_encoded(await self._page_frame)
 
     def _replay_frame(self) -> str:
-        return compact({"type": "replay", "page": self._replay_page(self._table.match)})
+        try:
+            page = self._replay_page(self._table.match)
+        except SpilloverError as error:  # the record is written by now, and must not be taken for lost
+            self._table.notice(f"The pages get no viewer. {error}")
+            page = None
+        return compact({"type": "replay", "page": page})
 
     def _for_spectator(self, sees_all: bool) -> str:
         if sees_all not in self._shared:

@@ -1,0 +1,97 @@
+/** A governor's controls: two dials, three gates that are also on the map, aid and talk. */
+
+import { GATES, layoutFor, NAMES, roadFrom } from "games/contagion/map.js";
+import { choice, facts, field, menu, numberBox, smallButton, textBox } from "live/widgets.js";
+import { h } from "viewer/dom.js";
+import { capitalised, clamp, range, sum, whole } from "viewer/numbers.js";
+
+const HOSPITAL_COLOURS = { normal: "green", strained: "amber" };
+const USUAL_AID = 50;
+
+const percent = (share) => `${Math.round(100 * share)}%`;
+const levels = (table) => range(table.length).map((value) => ({ value, label: `${value}` }));
+
+/** @type {import("live/types.js").Controls} */
+export const controls = {
+  commit: "End the week",
+  advice: ({ constants }) =>
+    `Your score is your ledger, less ${constants.deathPenalty} for each death. A lockdown slows the disease and your income alike. ` +
+    "You see only the cases that testing finds, so the real number is higher. Click a ringed gate on the map to tighten it.",
+  draft: ({ view: { own } }) => ({ lockdown: own.lockdown, testing: own.testing, gates: own.gates.map(({ gate }) => gate), aid: [], say: "" }),
+  form: (turn) => [standing(turn), lockdown(turn), testing(turn), gates(turn), aid(turn), talk(turn)],
+  reply: ({ view, draft: { gates, ...dials } }) => ({
+    ...dials,
+    borders: Object.fromEntries(view.own.gates.map(({ to }, slot) => [to, gates[slot]])),
+  }),
+
+  /** Either end of one of the seat's roads moves its own gate on. */
+  pick({ view, draft }, { kind, position, to }) {
+    const far = position === view.pos ? to : to === view.pos && position;
+    const slot = view.own.gates.findIndex(({ pos }) => pos === far);
+    if (kind !== "gate" || slot < 0) return false;
+    draft.gates[slot] = (draft.gates[slot] + 1) % GATES.length;
+    return true;
+  },
+  preview: ({ draft: { lockdown, testing, gates } }, scene) => ({
+    ...scene,
+    regions: scene.regions.with(scene.own, { ...scene.regions[scene.own], lockdown, testing, gates: [...gates] }),
+    isDraft: true,
+  }),
+  mark(pen, { isDraft, own }) {
+    for (const slot of isDraft ? range(3) : []) {
+      const { gate } = roadFrom(layoutFor(pen.compact), own, slot);
+      pen.circle(...gate, pen.compact ? 17 : 25, { stroke: "ink", width: 1.3, alpha: 0.45 });
+    }
+  },
+  talk: ({ heard }) => heard.map(({ region, say }) => ({ alias: region, text: say })),
+};
+
+const standing = ({ view: { own } }) =>
+  facts([
+    ["Score", whole(own.score)],
+    ["Reported", whole(own.confirmed)],
+    ["New", whole(own.confirmedNew)],
+    ["Dead", whole(own.deaths)],
+    ["Hospitals", own.hospital, HOSPITAL_COLOURS[own.hospital] ?? "red"],
+  ]);
+
+function lockdown({ draft, constants: { transmission, lockdownOutput } }) {
+  const effect = `spread ${percent(transmission[draft.lockdown] / transmission[0])} · income ${percent(lockdownOutput[draft.lockdown])}`;
+  return field("Lockdown", effect, choice("Lockdown", draft, "lockdown", levels(transmission)));
+}
+
+function testing({ draft, constants: { detection, testingFactor, testingCost } }) {
+  const level = draft.testing;
+  const effect = `finds ${percent(detection[level])} · spread ${percent(testingFactor[level])} · costs ${testingCost[level]}`;
+  return field("Testing", effect, choice("Testing", draft, "testing", levels(detection)));
+}
+
+function gates({ view, draft, constants }) {
+  const options = GATES.map((name, value) => ({ value, label: capitalised(name) }));
+  const road = ({ to, pos }, slot) => {
+    const { confirmed } = view.others.find((other) => other.pos === pos);
+    return h(".row", {}, h("span", {}, to, h("small", {}, `${whole(confirmed)} reported`)), choice(`Gate to ${to}`, draft.gates, slot, options));
+  };
+  const [own, theirs] = [constants.ownGateCost, constants.farGateCost].map((costs) => sum(draft.gates.map((gate) => costs[gate])));
+  return field("Gates", `cost you ${own} · your neighbours ${theirs}`, view.own.gates.map(road));
+}
+
+function aid({ view, draft, constants }) {
+  const budget = clamp(view.own.gdp, 0, constants.weeklyAid);
+  const others = NAMES.filter((name) => name !== view.region);
+  const row = (transfer, index) =>
+    h(
+      ".row",
+      {},
+      menu(`Aid ${index + 1} to`, transfer, "to", others),
+      numberBox(`Aid ${index + 1} amount`, transfer, "amount", { low: 0, high: budget }),
+      smallButton("Remove", () => draft.aid.splice(index, 1), `Remove aid ${index + 1}`),
+    );
+  const left = () => Math.max(0, budget - sum(draft.aid.map(({ amount }) => amount)));
+  const add = smallButton("Send aid", () => draft.aid.push({ to: others[0], amount: Math.min(USUAL_AID, left()) }));
+  const hint = budget ? `up to ${budget} in all, from your ledger` : "once your ledger holds something";
+  return field("Aid", hint, draft.aid.map(row), budget > 0 && draft.aid.length < constants.transfers && add);
+}
+
+const talk = ({ draft, constants }) =>
+  constants.talk && textBox("Say", draft, "say", { longest: constants.longestSay, placeholder: "Say something to all governors" });

@@ -1,0 +1,47 @@
+/** Who is at the table, who is still deciding, and what has been said. */
+
+import { fill, h, icon, onChange, tinted } from "viewer/dom.js";
+import { counted, exact } from "viewer/numbers.js";
+import { token } from "viewer/parts.js";
+
+export function roster() {
+  const element = h("ul.roster", { "aria-label": "Players" });
+  const render = onChange((seats) => fill(element, seats.map(chip)));
+  const show = ({ phase, seats, you }, colourOf) =>
+    render(seats.map((seat) => ({ ...seat, colour: colourOf(seat.alias), state: stateOf(seat, phase), isYou: seat.alias === you?.alias })));
+  return { element, show };
+}
+
+function stateOf({ connected, deciding }, phase) {
+  if (phase === "over") return "";
+  if (!connected) return phase === "lobby" ? "open" : "away";
+  if (phase === "lobby") return "ready";
+  return deciding ? "deciding" : "decided";
+}
+
+const chip = ({ alias, colour, state, isYou, name, score, fallbacks }) =>
+  h(
+    "li",
+    { ...tinted(colour), "data-state": state },
+    token({ alias, colour }),
+    h(
+      "span",
+      {},
+      h("b", {}, alias),
+      name && h("bdi", {}, `${exact(score)} · ${name}`),
+      h("span.state", {}, ["decided", "ready"].includes(state) && icon("check"), [isYou && "you", state].filter(Boolean).join(", "), fallbacks > 0 && h("span.flag", {}, counted(fallbacks, "fallback"))),
+    ),
+  );
+
+export function talkLog() {
+  const lines = h("ol", { "aria-live": "polite" });
+  const element = h("section.panel.talk", { hidden: "", "aria-label": "Said at the table" }, lines);
+  let lastTurn;
+  function show(turn, headline, said, colourOf) {
+    if (lastTurn === (lastTurn = turn)) return;
+    const line = ({ alias, text }) => h("li", tinted(colourOf(alias)), h("b", {}, alias), !headline && h("small", {}, ` turn ${turn}`), " ", h("q", {}, text));
+    lines.prepend(...(headline ? [h("li.headline", {}, headline)] : []), ...said.map(line));
+    element.hidden = !lines.children.length;
+  }
+  return { element, show };
+}

@@ -1,0 +1,34 @@
+/**
+ * What the server sends a page, and what a game's `controls.js` exports as `controls`. This file holds types only.
+ *
+ * @typedef {object} Snapshot  docs/protocols.md has every key.
+ * @property {"lobby" | "deciding" | "pause" | "over"} phase
+ * @property {number} turn  The open turn, or else the last one played.
+ * @property {number | null} secondsLeft
+ * @property {string} headline
+ * @property {{alias: string, connected: boolean, deciding: boolean, name?: string, score?: number}[]} seats
+ * @property {object | null} view  The seat's own, or the public part of it.
+ * @property {{alias: string, deciding: boolean, problem: string, missedLastTurn: boolean, schema: object}} [you]
+ * @property {string} [replay]
+ *
+ * @typedef {object} Turn  All that a form is made from.
+ * @property {object} view
+ * @property {object} constants
+ * @property {object} schema  The reply's.
+ * @property {object} draft  The choices so far, as plain data. Widgets change it in place.
+ *
+ * @typedef {import("viewer/types.js").Scene} Scene
+ *
+ * @typedef {object} Controls
+ * @property {string} commit  The label of the button that sends the reply.
+ * @property {(turn: Turn) => string} advice  A newcomer's first two or three sentences.
+ * @property {(turn: Turn, last: object | null) => object} draft  Where the choices start. `last` is the last draft.
+ * @property {(turn: Turn) => Node[]} form  Made anew after each change but typing and dragging.
+ * @property {(turn: Turn) => object} reply
+ * @property {(turn: Turn, hit: import("viewer/types.js").Hit) => boolean} [pick]  A click on the board. True if it counted.
+ * @property {(turn: Turn, scene: Scene) => Scene} [preview]  The scene with the draft in it.
+ * @property {(pen: import("viewer/pen.js").Pen, scene: Scene) => void} [mark]  Draws over a preview.
+ * @property {(view: object) => Scene} [publicScene]  For a spectator. Default: the board's `fromView`.
+ * @property {(view: object) => {alias: string, text: string}[]} [talk]
+ */
+export {};

@@ -1,0 +1,56 @@
+/** What forms are made of. Each widget reads and writes `target[key]`, a part of the draft. */
+
+import { h } from "viewer/dom.js";
+
+export const REDRAW = "redraw";
+
+/** An event handler that changes the draft, and has the form made anew. */
+export const changing = (change) => (event) => {
+  change(event);
+  event.target.dispatchEvent(new Event(REDRAW, { bubbles: true }));
+};
+
+export const field = (label, hint, ...contents) =>
+  h(".field", {}, h(".caption", {}, h("b", {}, label), hint && h("span.hint", {}, hint)), contents);
+
+/** One of a few. An option is `{value, label}`, and `name` if its label is not plain text. */
+export function choice(name, target, key, options, onChoose = () => {}) {
+  const option = ({ value, label, name: spoken }) => {
+    const onchange = changing(() => ((target[key] = value), onChoose(value)));
+    const checked = target[key] === value ? "" : null;
+    return h("label", {}, h("input", { type: "radio", name, checked, "aria-label": spoken, onchange }), h("span", {}, label));
+  };
+  return h(".choice", { role: "radiogroup", "aria-label": name }, options.map(option));
+}
+
+export function slider(name, target, key, { low, high, step = 1, hint }) {
+  const output = h("output", {}, target[key]);
+  const oninput = (event) => (output.value = target[key] = event.target.valueAsNumber);
+  const input = h("input", { type: "range", name, "aria-label": name, min: low, max: high, step, value: target[key], oninput });
+  return h(".field.slider", {}, h(".caption", {}, h("b", {}, name), output), input, hint && h("p.hint", {}, hint));
+}
+
+export function textBox(name, target, key, { longest, placeholder }) {
+  const oninput = (event) => (target[key] = event.target.value);
+  const attributes = { type: "text", name, "aria-label": name, maxlength: longest, placeholder, autocomplete: "off" };
+  return h("input", { ...attributes, value: target[key], oninput });
+}
+
+/** `options` are the values, each shown as itself. */
+export function menu(name, target, key, options) {
+  const onchange = changing((event) => (target[key] = options[event.target.selectedIndex]));
+  const items = options.map((value) => h("option", { selected: value === target[key] ? "" : null }, `${value}`));
+  return h("select", { name, "aria-label": name, onchange }, items);
+}
+
+export function numberBox(name, target, key, { low, high, step = 1 }) {
+  const oninput = (event) => (target[key] = event.target.valueAsNumber || 0);
+  return h("input", { type: "number", name, "aria-label": name, min: low, max: high, step, value: target[key], oninput });
+}
+
+export const smallButton = (label, change, spoken = label) =>
+  h("button.quiet", { type: "button", name: spoken, "aria-label": spoken, onclick: changing(change) }, label);
+
+/** @param {[label: string, value: string, colour?: string][]} rows */
+export const facts = (rows) =>
+  h("dl.facts", {}, rows.map(([label, value, colour = "ink"]) => h("div", {}, h("dt", {}, label), h("dd", { style: { color: `var(--${colour})` } }, value))));

@@ -1,0 +1,194 @@
+"""Whole games played by clicking in Chromium, each with a reload in the middle."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+import spillover
+from spillover.registry import find_game
+from tests.server.clients import Contagion
+from tests.server.tables import GAMES, causes, live_table
+from tests.support.browser import browser, open_page  # noqa: F401
+
+# ruff: noqa: F811
+CALM = {"reduced_motion": "reduce"}
+PHONE = CALM | {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+NO_CLOCKS = {"decision": math.inf, "lobby": math.inf, "last_turn_start": math.inf}
+
+
+def reach(page, turn):
+    page.wait_for_selector(f"html[data-turn='{turn}'] .commit:enabled")
+
+
+def commit(page, turn):
+    reach(page, turn)
+    page.click(".commit")
+
+
+def choose(page, group, option):
+    page.get_by_role("radiogroup", name=group).get_by_role("radio", name=option, exact=True).click()
+
+
+def click_on_board(page, game, view, wanted):
+    """Click the middle of what the game's own hit test finds with these values."""
+    script = """async ([game, view, wanted]) => {
+      const { board } = await import(`games/${game}/board.js`);
+      const [scene, canvas] = [board.fromView(view), document.querySelector(".stage canvas")];
+      const compact = canvas.parentElement.clientWidth < 560;
+      const [width, height] = board.extent(scene, compact);
+      for (let x = 0; x < width; x += 6) for (let y = 0; y < height; y += 6) {
+        const hit = board.hit(scene, x, y, compact);
+        if (hit && Object.entries(wanted).every(([key, value]) => hit[key] === value))
+          return { x: (hit.ring.x / width) * canvas.clientWidth, y: (hit.ring.y / height) * canvas.clientHeight };
+      }
+    }"""
+    page.locator(".stage canvas").click(position=page.evaluate(script, [game, view, wanted]))
+
+
+def fits_its_width(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def test_contagion_is_played_with_dials_gates_aid_and_talk(tmp_path, open_page):
+    opening = spillover.Episode("contagion", seed=5).view(0)
+    with live_table(tmp_path, "contagion", **NO_CLOCKS) as table:
+        page = open_page(table.link(0), **CALM)
+        reach(page, 1)
+        choose(page, "Lockdown", "2")
+        choose(page, "Testing", "3")
+        for _ in range(2):
+            click_on_board(page, "contagion", opening, {"kind": "gate", "position": opening["pos"], "slot": 1})
+        commit(page, 1)
+        reach(page, 2)
+        choose(page, f"Gate to {opening['own']['gates'][2]['to']}", "Screened")
+        page.get_by_role("button", name="Send aid").click()
+        page.get_by_label("Aid 1 to").select_option("Riverbend")
+        page.get_by_label("Aid 1 amount").fill("70")
+        page.get_by_label("Say").fill("<img src=x onerror=alert(1)> 你好")
+        page.reload()
+        commit(page, 2)
+        reach(page, 3)
+        assert page.inner_text(".talk q") == "<img src=x onerror=alert(1)> 你好"
+        page.get_by_role("button", name="Rules").click()
+        assert "minus 2 for each death" in page.inner_text("dialog[open]")
+        page.keyboard.press("Escape")
+        commit(page, 3)
+        commit(page, 4)
+        episode = table.episode()
+
+    assert (causes(episode, 0), episode.players[0].kind) == ([""] * 4, "human")
+    weeks = episode.view(0)["history"][1:]
+    assert [(week["lockdown"], week["testing"], week["gates"]) for week in weeks] == [(2, 3, [0, 2, 0])] + [
+        (2, 3, [0, 2, 1])
+    ] * 3
+    assert episode.at(2).view(0)["aidLastWeek"] == [{"from": opening["region"], "to": "Riverbend", "amount": 70}]
+    assert f"{episode.scores[0]:,}" in page.inner_text(".outcome .you")
+    with page.expect_download() as download:  # the server has gone by now
+        page.get_by_text("Save the file").click()
+    assert spillover.load(download.value.path()).hashes == episode.hashes
+    page.get_by_role("button", name="Watch the replay").click()
+    page.frame_locator("iframe").locator("html[data-verified='true']").wait_for()
+
+
+def test_signals_is_played_on_a_phone_by_picking_junctions(tmp_path, open_page):
+    opening = spillover.Episode("signals").view(0)
+    with live_table(tmp_path, "signals", **NO_CLOCKS) as table:
+        page = open_page(table.link(0), **PHONE)
+        reach(page, 1)
+        click_on_board(page, "signals", opening, {"at": "B2"})
+        choose(page, "Phase", "EWG")
+        click_on_board(page, "signals", opening, {"at": "A2"})
+        choose(page, "Order", "Wave")
+        choose(page, "Phase", "NSL")
+        page.get_by_label("Delay").fill("3")
+        page.get_by_label("Radio").fill("Wave on A2")
+        assert fits_its_width(page)
+        commit(page, 1)
+        commit(page, 2)
+        reach(page, 3)
+        page.reload()
+        reach(page, 3)
+        choose(page, "Order", "Hold")
+        page.get_by_role("button", name="Same order for all four").click()
+        commit(page, 3)
+        commit(page, 4)
+        episode = table.episode()
+    orders = [[signal["order"] for signal in episode.at(turn).view(0)["your_signals"]] for turn in (2, 3)]
+    assert orders == [["auto", "wave NSL +3", "auto", "phase EWG"], ["hold"] * 4]
+    assert (causes(episode, 0), episode.decisions[0][0].say) == ([""] * 4, "Wave on A2")
+    page.get_by_role("button", name="Watch the replay").wait_for()
+
+
+def test_ecos_is_played_on_a_phone_with_sliders(tmp_path, open_page):
+    with live_table(tmp_path, "ecos", **NO_CLOCKS) as table:
+        page = open_page(table.link(0), **PHONE)
+        reach(page, 1)
+        page.get_by_label("Hunt range").fill("222")
+        page.get_by_label("Spread").click(position={"x": 1, "y": 15})
+        assert fits_its_width(page)
+        commit(page, 1)
+        reach(page, 2)
+        page.reload()
+        for turn in (2, 3, 4):
+            commit(page, turn)
+        episode = table.episode()
+    assert causes(episode, 0) == [""] * 4
+    assert episode.view(0)["you"]["doctrine"] == {
+        "birth_threshold": 400,
+        "hunt_range": 222,
+        "rest_energy": 200,
+        "spread": 0,
+    }
+
+
+def test_a_game_with_no_dialect_or_board_gets_a_form_from_its_schema(tmp_path, open_page):
+    with live_table(tmp_path, replace(find_game("contagion"), package="spillover.server"), **NO_CLOCKS) as table:
+        page = open_page(table.link(0), **PHONE)
+        reach(page, 1)
+        assert "Wintermoor" in page.inner_text(".in-words pre")
+        commit(page, 1)
+        reach(page, 2)
+        choose(page, "Lockdown", "3")
+        choose(page, "Borders: Saltmarch", "2")
+        page.get_by_role("button", name="Add to Aid").click()
+        page.get_by_label("Aid 1: Amount").fill("25")
+        assert fits_its_width(page)
+        for turn in (2, 3, 4):
+            commit(page, turn)
+        view = table.episode().at(2).view(0)
+    assert (view["own"]["lockdown"], view["own"]["aidOut"], view["own"]["gates"][1]["gate"]) == (3, 25, 2)
+
+
+def test_the_page_counts_down_names_who_is_deciding_and_sends_a_draft_at_the_last_moment(tmp_path, open_page):
+    with live_table(tmp_path, "contagion", ["open", "open"], decision=4) as table:
+        page = open_page(f"{table.site}/client/player?address={table.url(0).replace('&', '%26')}", **CALM)
+        page.get_by_text("Waiting for 1 more player").wait_for()
+        choose(page, "Lockdown", "4")
+        with Contagion(table.url(1)) as other:
+            region = other.next_question()[1]["region"]
+            page.locator(".timer.urgent").wait_for()
+            page.get_by_text(f"Waiting for {region}").wait_for()
+            assert region in page.inner_text(".roster [data-state='deciding']")
+            reach(page, 2)
+            page.get_by_text("You missed the last turn").wait_for()
+            table.halt()
+            episode = table.episode()
+    assert (causes(episode, 0)[:2], episode.at(1).view(0)["own"]["lockdown"]) == (["", "timeout"], 4)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_spectators_follow_the_game_and_only_the_token_shows_who_plays(tmp_path, open_page, game):
+    bot = find_game(game).fallback_bot
+    with live_table(tmp_path, game, **NO_CLOCKS) as table:
+        anyone = open_page(f"{table.site}/client/global", **CALM)
+        host = open_page(f"{table.site}/client/global?token={table.tokens.spectator}", **CALM)
+        player = open_page(table.link(0), **CALM)
+        commit(player, 1)
+        anyone.wait_for_selector("html[data-turn='2'] .stage canvas")
+        host.wait_for_selector("html[data-turn='2'][data-tick]:not([data-tick='0'])")
+        assert (bot in host.inner_text(".roster"), bot in anyone.inner_text(".roster")) == (True, False)
+        table.halt()
+        table.episode()
+    anyone.get_by_role("button", name="Watch the replay").wait_for()
+    assert bot in anyone.inner_text(".outcome")
