@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import permutations
 
 import numpy as np
@@ -13,8 +14,10 @@ from spillover.league.terms import Format, Lineup
 
 MOST_MIXED_PLAYERS = 24
 MOST_ROUNDS = 120
-LARGEST_FULL_SEARCH = 7
-SAMPLED_CIRCLES = 300
+LARGEST_FULL_SEARCH = 6
+SWAPS_TRIED = 150
+
+Circle = tuple[int, ...]
 
 
 def rounds_for(game: Game, layout: Format, players: Sequence[str]) -> list[list[Lineup]]:
@@ -41,37 +44,47 @@ def _check_can_be_mixed(game: Game, players: int) -> None:
         )
 
 
-def _rotations(circle: Sequence[int], names: Sequence[str], seats: int) -> list[Lineup]:
+def _rotations(circle: Circle, names: Sequence[str], seats: int) -> list[Lineup]:
     """The players stand in a circle, with the background if they are too few, and the table moves round it."""
     standing = [names[number] if number < len(names) else None for number in circle]
     return [tuple((standing * 2)[start : start + seats]) for start in range(len(circle))]
 
 
-def _balanced_circles(players: int, seats: int) -> list[Sequence[int]]:
+def _balanced_circles(players: int, seats: int) -> list[Circle]:
     """Circles in which every two players take every two places about equally often, from the first few on.
 
-    That balances any kind of neighbour that a game may have. Each circle is the one that best evens out those before.
+    That balances any kind of neighbour that a game may have. Each circle is one that evens out those before it.
+    No small circle is taken twice, so their balance is exact, at the latest when all have been taken.
     """
-    candidates = _circles(max(players, seats))
-    meetings = np.array([_meetings(circle, players, seats) for circle in candidates])
-    total = np.zeros_like(meetings[0])
-    chosen: list[Sequence[int]] = []
+    size, chance = max(players, seats), random.Random(0)
+    unused = [(0, *rest) for rest in permutations(range(1, size))] if size <= LARGEST_FULL_SEARCH else []
+    meetings = cache(partial(_meetings, players=players, seats=seats))
+    total = np.zeros((seats - 1) * players * (players - 1), np.int64)
+
+    def repetition(circle: Circle) -> int:
+        return int(total @ meetings(circle))
+
+    chosen: list[Circle] = []
     while len(chosen) < MOST_ROUNDS and (not chosen or np.ptp(total)):
-        best = int(np.square(total + meetings).sum(axis=1).argmin())
-        total += meetings[best]
-        chosen.append(candidates[best])
+        if unused:
+            unused.remove(circle := min(unused, key=repetition))
+        else:
+            circle = tuple(sorted(range(size), key=lambda _: chance.random()))
+            for _ in range(SWAPS_TRIED):
+                circle = min(circle, _with_two_swapped(circle, chance), key=repetition)
+        total += meetings(circle)
+        chosen.append(circle)
     return chosen
 
 
-def _circles(size: int) -> list[Sequence[int]]:
-    if size <= LARGEST_FULL_SEARCH:
-        return [(0, *rest) for rest in permutations(range(1, size))]
-    chance = random.Random(0)  # `random()` is the one stream that Python promises never to change
-    return [sorted(range(size), key=lambda _: chance.random()) for _ in range(SAMPLED_CIRCLES)]
+def _with_two_swapped(circle: Circle, chance: random.Random) -> Circle:
+    # `random()` is the one stream that Python promises never to change.
+    first, second = (int(chance.random() * len(circle)) for _ in range(2))
+    return tuple({first: second, second: first}.get(number, number) for number in circle)
 
 
-def _meetings(circle: Sequence[int], players: int, seats: int) -> NDArray[np.int64]:
-    """For each distance between places and each ordered pair of players: 1 if they stand that far apart."""
+def _meetings(circle: Circle, players: int, seats: int) -> NDArray[np.bool_]:
+    """For each distance between places and each ordered pair of players: whether they stand that far apart."""
     position = np.argsort(circle)[:players]
     distance = ((position[:, None] - position) % len(circle))[~np.eye(players, dtype=bool)]
-    return np.concatenate([distance == apart for apart in range(1, seats)]).astype(np.int64)
+    return np.concatenate([distance == apart for apart in range(1, seats)])

@@ -36,6 +36,15 @@ class Entrant:
     def model(self) -> Model | None:
         return self.choice if isinstance(self.choice, Model) else None
 
+    def check_unedited(self) -> None:
+        """Code is loaded for each episode, so an edit in the middle of a run would take effect."""
+        if (
+            self.modules
+            and all(map(Path.is_file, self.modules.values()))
+            and _source(self.modules) != self.profile.identity["source"]
+        ):
+            raise InputError(f"The source of '{self.name}' changed during the run. Undo that, and repeat the command.")
+
 
 def entrant_from(name: str, table: Table, game: Game, config: BaseConfig, folder: Path) -> Entrant:
     """Paths are relative to `folder`."""
@@ -62,7 +71,7 @@ def entrant_from(name: str, table: Table, game: Game, config: BaseConfig, folder
     source = str(file) if file.is_file() or source.lower().endswith(".py") else source
     modules = modules_of(source, attribute)
     shown = f"{Path(source).name}:{attribute}"
-    identity = {"seat": shown, "source": digest_of(path for _, path in sorted(modules.items()))}
+    identity = {"seat": shown, "source": _source(modules)}
     profile = Profile(kind="code", seat=shown, identity=identity | declared)
     return Entrant(name, f"{source}:{attribute}", profile, modules, files)
 
@@ -72,6 +81,10 @@ def behaviour_of(game: Game, config: BaseConfig, bot: str) -> str:
     batch = Batch(game, config, [bot] * game.seats, np.arange(PROBE_SEEDS), measures=False)
     batch.run(1, None)
     return _digest(str(batch.scores.tolist()))
+
+
+def _source(modules: dict[str, Path]) -> str:
+    return digest_of(path for _, path in sorted(modules.items()))
 
 
 def _model(seat: str, options: Table, folder: Path) -> Model:

@@ -46,7 +46,7 @@ def overall_notes(table: Table, standings: Standings) -> Iterator[str]:
         f"{number(FLOOR, POINTS)} and {CEILING}, so that no collapse swamps the rest."
     )
     if absent := {name for each in standings.contests for name in each.contest.players} - set(table.by_seed):
-        yield f"Left out, for skipping a game: {', '.join(sorted(absent))}."
+        yield f"Left out, for skipping a game: {'; '.join(sorted(absent))}."
 
 
 def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """What a league's models are expected to cost, and keeping to `max_cost`."""
 
+import asyncio
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -49,7 +50,8 @@ class Purse:
         self.rates = {key: rate for entry in plan.entries.values() for key, rate in _rates(entry, plan.max_cost)}
         self._paid = store.paid_for_unfinished() if store else {}
         self._open: dict[Fixture, Sequence[str]] = {}
-        self._in_flight = 0.0
+        self._held: list[float] = []
+        self._call_ended = asyncio.Event()
         for contest in plan.league.contests:
             for lineup, _ in contest.lineups(np.arange(0)):
                 for _, conduct in store.conduct(contest.label, lineup) if store else ():
@@ -79,18 +81,23 @@ class Purse:
     def close(self, fixture: Fixture) -> None:
         del self._open[fixture]
 
-    @contextmanager
-    def calling(self, contest: str, player: str) -> Iterator[None]:
+    @asynccontextmanager
+    async def calling(self, contest: str, player: str) -> AsyncIterator[None]:
         """Hold back the price of one call while it is made. This is the last guard, for when expectations fail."""
         rate = self.rates[contest, player]
-        price = 0.0 if self.limit is None else rate.dearest_call or rate.for_episode() / rate.turns
-        if price and self.spent + self._in_flight + price > (self.limit or 0):
-            raise CostLimitError("Episodes cost more than expected, and the next call could pass the limit.")
-        self._in_flight += price
+        while price := 0.0 if self.limit is None else rate.dearest_call or rate.for_episode() / rate.turns:
+            if self.spent + sum(self._held) + price <= (self.limit or 0):
+                break
+            if not any(self._held):
+                raise CostLimitError("Episodes cost more than expected, and the next call could pass the limit.")
+            self._call_ended.clear()
+            await self._call_ended.wait()
+        self._held.append(price)
         try:
             yield
         finally:
-            self._in_flight -= price
+            self._held.remove(price)
+            self._call_ended.set()
 
     def pay(self, fixture: Fixture, player: str, cost: float | None) -> None:
         if cost is None and self.limit is not None:

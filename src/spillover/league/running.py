@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spillover.errors import CostLimitError, InputError, SeatError
-from spillover.league.answers import RememberingSeat
+from spillover.league.answers import Answers
 from spillover.league.episodes import BotJob, Rules, TableJob, places_for, played_from
 from spillover.league.estimate import models_in
 from spillover.league.outcomes import Played
@@ -23,7 +23,6 @@ from spillover.league.schedule import Schedule
 from spillover.league.store import Store
 from spillover.league.terms import Fixture, Kind
 from spillover.league.workers import Workers
-from spillover.seats.base import Seat
 from spillover.seats.model.connections import Connections
 from spillover.terminal import one_line
 
@@ -166,12 +165,17 @@ class Run:
             self._stretch = max(self._stretch, 2 * blocks)
 
     async def _play_models(self, fixture: Fixture) -> None:
-        def remembering(number: int, seat: Seat) -> Seat:
-            return RememberingSeat(seat, number, fixture, self._store, self._purse) if seat.kind == "model" else seat
-
         async def play(job: TableJob) -> Played:
+            answers = Answers(fixture, self._store, self._purse, job.timed)
             async with self._tables:
-                return played_from(await job.play(self._connections, remembering, self._notice))
+                try:
+                    return played_from(await job.play(self._connections, answers.wrap, self._notice))
+                except (SeatError, CostLimitError):
+                    await answers.wait_for_the_rest()
+                    raise
+                finally:
+                    for call in answers.calls:
+                        call.cancel()
 
         try:
             await self._play_slowly(fixture, play)
@@ -191,6 +195,8 @@ class Run:
                 self._store.add_failure(fixture, reason := one_line(str(error)))
                 self._tell_once(f"An episode of {fixture.contest} failed, and is tried again. ", reason)
                 continue
+            for entrant in seated:
+                entrant.check_unedited()
             self._store.add_played(fixture, played)
             for conduct in played.conduct:
                 self._purse.learn(fixture.contest, conduct)

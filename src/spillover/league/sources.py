@@ -1,9 +1,9 @@
 """The files on which a player's code depends."""
 
+import ast
 import hashlib
 import inspect
-from collections.abc import Iterable
-from modulefinder import ModuleFinder
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spillover.errors import InputError
@@ -16,14 +16,33 @@ def modules_of(source: str, name: str) -> dict[str, Path]:
     if not source.lower().endswith(".py"):
         file = getattr(inspect.getmodule(player), "__file__", None)
         return {"": Path(file)} if file else {}
-    finder = ModuleFinder(path=[str(Path(source).parent)])
+    folder = Path(source).parent
+    modules, unread = {"": Path(source)}, [Path(source)]
+    while unread:
+        for parts in _imports(unread.pop(), folder):
+            module, stem = ".".join(parts), folder.joinpath(*parts)
+            for file in stem / "__init__.py", stem.with_name(f"{stem.name}.py"):
+                if module not in modules and file.is_file():
+                    modules[module] = file
+                    unread.append(file)
+    return modules
+
+
+def _imports(file: Path, folder: Path) -> Iterator[tuple[str, ...]]:
+    """Every dotted name that the file may import. The standard `modulefinder` fails on a folder with no __init__."""
     try:
-        finder.run_script(source)
-    except (SyntaxError, ImportError, AttributeError) as error:  # the last is how it meets a namespace package
-        if isinstance(error, SyntaxError):
-            raise InputError(f"{error.filename}, which {source} imports, has a syntax error: {error}.") from None
-    files = {module: getattr(found, "__file__", None) for module, found in finder.modules.items()}
-    return {module.replace("__main__", ""): Path(file) for module, file in files.items() if file}
+        tree = ast.parse(file.read_bytes())
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{file}, which a player imports, is not valid Python: {error}.") from None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            package: tuple[str, ...] = ()
+            if isinstance(node, ast.ImportFrom):
+                package = file.relative_to(folder).parts[: -node.level] if node.level else ()
+                package += tuple(node.module.split(".")) if node.module else ()
+            for alias in node.names:
+                parts = (*package, *alias.name.split("."))
+                yield from (parts[:length] for length in range(1, len(parts) + 1))
 
 
 def files_under(path: Path) -> list[Path]:

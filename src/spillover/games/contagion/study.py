@@ -1,6 +1,6 @@
 """Contagion in a league."""
 
-from spillover.games.contagion.config import Config
+from spillover.games.contagion.config import FOG, Config
 from spillover.games.contagion.constants import REGION_NAMES
 from spillover.study import Study
 
@@ -11,7 +11,8 @@ FEW_SCENARIOS = (
 
 
 def notes(config: Config) -> list[str]:
-    return [] if config.variant == "fog" else [FEW_SCENARIOS]
+    has_fog = any(config.resolved().get(key) for key in FOG)
+    return [] if has_fog else [FEW_SCENARIOS]
 
 
 STUDY = Study(

@@ -17,7 +17,7 @@ from spillover.league.sheets import Cell, Section, Sheet, sections_of, size_of
 from spillover.league.standings import ContestStandings, standings_of
 from spillover.league.store import Store, check_not_the_store
 from spillover.league.terms import Seeds
-from spillover.league.wording import NOTHING, dollars, number
+from spillover.league.wording import NOTHING, number
 from spillover.viewer.assets import static_text
 
 HUES = ("blue", "amber", "green", "pink", "sky", "umber")
@@ -103,7 +103,7 @@ class _Writer:
             signed = partial(number, like=like, signed=True)
             gain = Scale("Gain for itself", Axis.around((point.x for point in points), 0), signed)
             spillover = Scale("Spillover on the others", Axis.around((point.y for point in points), 0), signed)
-            caption = "Up and to the right, a player helps itself and the others. Down and to the right, it gains at their cost."
+            caption = "Top right, a player helps itself and the others. Bottom right, it gains at their cost."
             yield scatter("At whose cost", caption, points, gain, spillover)
         costs = {row.player: row.conduct.get("cost", 0) for row in rows}
         points = [
@@ -117,7 +117,7 @@ class _Writer:
             if (cost := costs[row.player]) is not None
         ]
         if any(point.x.mean for point in points):
-            price = Scale("Cost of an episode", Axis.around((point.x for point in points), 0), dollars)
+            price = Scale("Cost of an episode", Axis.around((point.x for point in points), 0), "${:,.4g}".format)
             score = Scale("Mean score", Axis.around(point.y for point in points), partial(number, like=like))
             caption = "Up and to the left is more for less." + " Players of unknown cost are left out." * (
                 len(points) < len(rows)

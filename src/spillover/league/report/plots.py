@@ -1,4 +1,4 @@
-"""Plots as plain elements placed by percentages, so that they fit any width with no script and their text stays sharp."""
+"""Plots as plain elements placed by percentages, so that they fit any width, text included, with no script."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence

@@ -1,0 +1,57 @@
+import json
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from spillover.cli import build_app, output
+
+SHORT = 'game = "contagion"\nreferences = false\nconfig.weeks = 4\n'
+
+
+@dataclass
+class League:
+    """The `league` commands, run in this process on one plan and one folder. Errors are raised."""
+
+    folder: Path
+
+    @property
+    def plan(self):
+        return self.folder / "plan.toml"
+
+    @property
+    def out(self):
+        return self.folder / "out"
+
+    def write(self, text, name="plan.toml"):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(textwrap.dedent(text), encoding="utf-8")
+
+    def short(self, text):
+        """Write a plan for four weeks of contagion."""
+        self.write(SHORT + textwrap.dedent(text))
+
+    def command(self, *arguments):
+        result = CliRunner().invoke(build_app(), ["league", *map(str, arguments)], catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result
+
+    def run(self, *flags):
+        return self.command("run", self.plan, "--out", self.out, "--workers", 1, *flags).output
+
+    def json(self, *arguments):
+        return json.loads(self.command(*arguments, "--json").stdout)
+
+    def rows(self):
+        return {row["player"]: row for row in self.json("standings", self.out)}
+
+    def text(self):
+        return self.command("standings", self.out).output
+
+
+@pytest.fixture
+def league(tmp_path, monkeypatch):
+    monkeypatch.setattr(output.out, "_width", output.out._width)  # printing a table to a pipe widens the console
+    return League(tmp_path)

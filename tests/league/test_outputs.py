@@ -1,0 +1,118 @@
+"""The report and the exports."""
+
+import csv
+import json
+from urllib.parse import unquote
+
+import pytest
+
+import spillover
+from tests.support.browser import browser, open_page  # noqa: F401
+from tests.support.model_server import ModelServer, Says
+
+NAME = "=1+1, <img src=x onerror=alert(1)> [b]é"
+TALK = "</script><b>hush"
+
+
+@pytest.fixture
+def server(league):
+    def script(request):
+        reply = json.dumps({"lockdown": 0, "testing": 0, "say": TALK})
+        return Says("No idea." if request.view["week"] == 3 else reply, reasoning="A private thought.")
+
+    with ModelServer(script) as running:
+        league.short(f"""
+            seeds = 2
+            players.dice = "random"
+            players.plain = {{ seat = "openai:m", base_url = "{running.url()}", price = 0, temperature = 0.5 }}
+            players."{NAME}" = {{ seat = "openai:m", base_url = "{running.url()}", price = [1, 2], prompt = "<i>Win" }}
+        """)
+        league.run()
+        yield running
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def chats(league, player, *flags):
+    league.command("export", league.out, "--player", player, *flags)
+    return [json.loads(line)["messages"] for line in (league.out / "decisions.jsonl").read_text().splitlines()]
+
+
+def test_the_spreadsheets_agree_with_the_standings_and_keep_names_as_text(league, server):
+    league.command("export", league.out)
+    episodes, seats = table(league.out / "episodes.csv"), table(league.out / "seats.csv")
+    assert (len(episodes), len(seats)) == (38, 228)
+    assert not any(
+        line[key].startswith("=") for lines, key in ((episodes, "players"), (seats, "player")) for line in lines
+    )
+    own, row = [seat for seat in seats if seat["player"] == f"'{NAME}"], league.rows()[NAME]
+    for column, key in ("score", "mean"), ("gain", "gain"), ("spillover", "spillover"):
+        assert sum(float(seat[column]) for seat in own) / 12 == pytest.approx(row[key])
+    assert sum(float(seat["cost"]) for seat in own) == pytest.approx(row["cost"])
+    first = spillover.play("contagion", seed=0, config={"weeks": 4}).results()
+    assert [(seat["place"], int(seat["score"]), int(seat["measure_gdp"])) for seat in seats[:6]] == [
+        *zip(first["regions"], first["scores"], first["gdp"], strict=True)
+    ]
+
+
+def test_chats_are_the_very_messages_that_the_model_got_less_its_fallbacks(league, server):
+    exported = chats(league, NAME, "--min-gain", "-inf")
+    asked = [r for r in server.received if "<i>Win" in r.system and r.view["week"] < 3]
+    assert sorted(json.dumps(chat[:2], sort_keys=True) for chat in exported) == sorted(
+        json.dumps(request.body["messages"], sort_keys=True) for request in asked
+    )
+    assert {json.loads(chat[2]["content"])["say"] for chat in exported} == {TALK}
+    assert len(chats(league, NAME, "--min-gain", "-inf", "--include-fallbacks")) == 48
+
+
+def test_a_bots_decisions_are_chosen_by_gain_and_test_seeds_are_held_back(league):
+    league.short('seeds = 4\nsplit = "test"\nbackground = "random"\nplayers.careful = "sentinel"')
+    league.run()
+    with pytest.raises(spillover.InputError, match="--include-test"):
+        chats(league, "careful")
+    league.command("export", league.out)
+    gains = sorted(int(seat["gain"]) for seat in table(league.out / "seats.csv") if seat["player"] == "careful")
+    exported = chats(league, "careful", "--include-test", "--min-gain", gains[12])
+    assert len(exported) == 4 * sum(gain >= gains[12] for gain in gains) < 4 * 24
+    for *asked, answer in exported:
+        view = json.loads(asked[1]["content"].split("\n")[2])
+        assert asked == spillover.messages("contagion", view, config={"weeks": 4})
+        assert json.loads(answer["content"]) == spillover.bot("contagion", "sentinel")(view)
+
+
+def test_no_output_replaces_the_store(league):
+    league.short('seeds = 1\nplayers.a = "random"')
+    league.run()
+    for command in ["report"], ["export", "--player", "a"]:
+        with pytest.raises(spillover.InputError, match="holds a league's results"):
+            league.command(*command, league.out, "--out", league.out / "league.sqlite")
+
+
+@pytest.fixture
+def reports(league, server):
+    """Made before the browser starts, because its event loop would keep a league from running."""
+    league.command("report", league.out, "--transcripts", "--out", league.folder / "with thoughts.html")
+    league.command("report", league.out)
+    return league.out / "report.html", league.folder / "with thoughts.html"
+
+
+def test_the_report_shows_names_as_text_fits_a_phone_and_links_to_episodes(reports, request):
+    plain, private = reports
+    open_one = request.getfixturevalue("open_page")
+    page = open_one(plain.as_uri(), viewport={"width": 360, "height": 700})
+    assert NAME in page.locator(".standings td:nth-child(2)").all_inner_texts()
+    assert page.locator("main img, main b, script").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("figure .point").count() == 6
+    assert page.locator("table.words thead th").all_inner_texts() == ["Player", "prompt", "temperature"]
+    assert page.locator("a").count() == 9
+    for report, has_transcript in (plain, False), (private, True):
+        link = open_one(report.as_uri()).locator("tr", has_text=NAME).locator("a").first
+        episode = open_one(link.evaluate("link => link.href"))
+        episode.wait_for_selector("canvas")
+        assert (
+            '"transcript":null' not in (report.parent / unquote(link.get_attribute("href"))).read_text()
+        ) == has_transcript

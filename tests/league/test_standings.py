@@ -1,0 +1,144 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import spillover
+from spillover.intervals import mean_with_interval
+
+HERE = Path(__file__).parent
+EXAMPLES = HERE.parents[1] / "examples/leagues"
+
+
+def solo(game, bot, background, seeds, **settings):
+    """Seeds by the bot's seat by seats."""
+    tables = [[*background[:seat], bot, *background[seat + 1 :]] for seat in range(len(background))]
+    return np.stack([spillover.simulate(game, table, seeds=seeds, **settings) for table in tables], axis=1)
+
+
+def test_score_gain_and_spillover_are_those_of_the_episodes_played_by_hand(league):
+    league.write("""
+        game = "contagion"
+        seeds = 12
+        background = ["sentinel", "random"]
+        references = false
+        players = { careless = "laggard", careful = "sentinel" }
+    """)
+    league.run()
+    background = ["sentinel", "random"] * 3
+    played = solo("contagion", "laggard", background, range(12))
+    change = played - spillover.simulate("contagion", background, seeds=range(12))[:, None]
+    gain = change.diagonal(axis1=1, axis2=2)
+    rows = league.rows()
+    row = rows["careless"]
+    assert [(name, row["rank"], row["episodes"]) for name, row in rows.items()] == [
+        ("careful", 1, 72),
+        ("careless", 2, 72),
+    ]
+    for keys, values in {
+        ("mean", "low", "high"): played.diagonal(axis1=1, axis2=2),
+        ("gain", "gain_low", "gain_high"): gain,
+        ("spillover", "spillover_low", "spillover_high"): change.sum(axis=2) - gain,
+    }.items():
+        assert [row[key] for key in keys] == pytest.approx(mean_with_interval(values.mean(axis=1)))
+    compared = league.json("compare", league.out, "careful", "careless")
+    assert compared["difference"] == pytest.approx(rows["careful"]["mean"] - row["mean"])
+    assert "careful is better" in league.command("compare", league.out, "careless", "careful").output
+    assert all(words in league.text() for words in ("only 20 scenarios", "ignore talk and aid", "12 seeds can miss"))
+
+
+def test_code_and_the_bot_that_it_copies_are_not_separated(league):
+    league.write('import spillover\ndecide = spillover.bot("contagion", "laggard")', "copy_of.py")
+    league.short('seeds = [3, 1, 4]\nplayers = { bot = "laggard", code = "copy_of.py:decide" }')
+    league.run()
+    bot, code = league.rows().values()
+    assert (bot["rank"], code["rank"], bot["not_separated"], code["decisions"]) == (1, 1, {"code": None}, 72)
+    assert all(bot[key] == code[key] for key in ("mean", "gain", "spillover", "measures_by_place", "measures_spilled"))
+    assert "not separated: they scored the same on every seed" in league.text()
+
+
+def test_two_copies_of_a_bot_are_not_separated_in_mixed_play(league):
+    league.write("""
+        game = "contagion"
+        format = "mixed"
+        seeds = 60
+        references = false
+        players = { one = "random", two = "random", careless = "laggard" }
+    """)
+    league.run()
+    rows = league.rows()
+    assert [rows[name]["rank"] for name in ("one", "two", "careless")] == [1, 1, 3]
+    assert rows["one"]["not_separated"]["two"] > abs(rows["one"]["mean"] - rows["two"]["mean"]) > 0
+    assert "the smallest difference that these seeds could show is" in league.text()
+
+
+def test_one_seed_is_not_enough_data_however_often_it_is_repeated(league):
+    league.short('seeds = 1\nrepeats = 5\nplayers = { a = "laggard", b = "random" }')
+    assert "not separated: not enough data" in league.run()
+    assert {(row["low"], row["high"], row["rank"], row["episodes"]) for row in league.rows().values()} == {
+        (None, None, 1, 30)
+    }
+
+
+def test_ecos_is_broken_down_by_role(league):
+    config = {"generations": 2, "ticksPerGeneration": 20}
+    league.write("""
+        game = "ecos"
+        seeds = 4
+        references = false
+        config = { generations = 2, ticksPerGeneration = 20 }
+        players.dice = "random"
+    """)
+    league.run()
+    own = solo("ecos", "random", ["steward"] * 3, range(4), config=config).diagonal(axis1=1, axis2=2)
+    roles = spillover.simulate("ecos", seeds=range(4), config=config, measures=True)[1]["role"]
+    expected = {name: own[roles == role].mean() for role, name in enumerate(["grass", "grazers", "predators"])}
+    assert {name: role["mean"] for name, role in league.rows()["dice"]["roles"].items()} == pytest.approx(expected)
+
+
+def test_signals_is_played_alone_and_shown_by_quadrant(league):
+    league.write('game = "signals"\nseeds = 5\nreferences = false\nplayers.a = "auto"')
+    assert "Seat wait ticks, by place" in league.run()
+    scores, measures = spillover.simulate("signals", fill="auto", seeds=range(5), measures=True)
+    row = league.rows()["a"]
+    assert (row["mean"], row["episodes"]) == (pytest.approx(scores.mean()), 5)
+    served = dict(zip(["NW", "NE", "SW", "SE"], measures["served"].mean(axis=0), strict=True))
+    assert row["measures_by_place"]["served"] == pytest.approx(served)
+
+
+def test_the_normalised_score_is_anchored_on_other_seeds_than_the_runs(league):
+    league.write("""
+        seeds = 3
+        games = { long = { game = "contagion" }, short = { game = "contagion", variant = "sprint" } }
+        players = { best = "expert", plain = "sentinel", ruin = "laggard" }
+        """)
+    text = league.run()
+    standings = league.json("standings", league.out)
+    anchors = [
+        solo("contagion", bot, ["sentinel"] * 6, range(3 * 2**30, 3 * 2**30 + 500)) for bot in ("sentinel", "expert")
+    ]
+    zero, hundred = (scores.diagonal(axis1=1, axis2=2).mean() for scores in anchors)
+    for row in standings["games"]["long"]:
+        assert row["normalised"] == pytest.approx(100 * (row["mean"] - zero) / (hundred - zero))
+    assert [row["player"] for row in standings["overall"]] == ["best", "plain", "ruin"]
+    assert standings["games"]["long"][-1]["normalised"] < -1000 < -110 < standings["overall"][-1]["mean"]
+    assert all(name in text for name in ("doing nothing", "best blind policy", "fallback (sentinel)"))
+
+
+def test_a_store_of_format_1_is_still_read(league):
+    league.out.mkdir()
+    shutil.copy(HERE / "format-1.sqlite", league.out / "league.sqlite")
+    rows = league.rows()
+    laggard = solo("contagion", "laggard", ["sentinel"] * 6, range(2), config={"weeks": 4})
+    assert rows["bot"]["mean"] == pytest.approx(laggard.diagonal(axis1=1, axis2=2).mean())
+    assert (rows["model"]["decisions"], rows["model"]["cost"]) == (48, pytest.approx(48 * 0.0012))
+    assert (
+        "Wrote 48 decisions" in league.command("export", league.out, "--player", "model", "--min-gain", "-inf").output
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["contagion", "demo", "mixed"])
+def test_the_example_plans_need_no_key(league, name):
+    assert "All players on the same" in league.command("run", EXAMPLES / f"{name}.toml", "--out", league.out).output

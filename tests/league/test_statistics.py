@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import spillover
+from spillover.intervals import Sample, mean_with_interval
+from spillover.league.ranking import ranking_of
+from spillover.league.scale import Scale
+
+
+def test_a_symmetric_sample_has_students_interval_and_p_value():
+    values = np.array([1.0, 3, 4, 5, 7])
+    student = stats.ttest_1samp(values, 0)
+    assert mean_with_interval(values)[1:] == pytest.approx(tuple(student.confidence_interval()))
+    assert Sample.of(values).p_value() == pytest.approx(student.pvalue)
+
+
+def test_only_the_side_of_a_long_tail_is_stretched():
+    values = np.array([10.0, 11, 10, 12, 11, 10, -30])
+    student, interval = stats.ttest_1samp(values, 0).confidence_interval(), mean_with_interval(values)
+    assert interval.low < student.low - 5
+    assert interval.high == pytest.approx(student.high)
+
+
+def test_the_p_value_is_five_percent_at_either_end_of_the_interval():
+    values = np.random.default_rng(1).exponential(size=12)
+    _, low, high = mean_with_interval(values)
+    assert [Sample.of(values - end).p_value() for end in (low, high)] == pytest.approx([0.05, 0.05])
+
+
+@pytest.mark.parametrize("values", [[4.0], [4.0] * 9, [0.1 + 0.2, 0.3, 0.3], [0.0, 0.0]])
+def test_values_all_alike_give_no_interval(values):
+    assert mean_with_interval(np.array(values))[1:] == (None, None)
+
+
+def test_the_order_of_results_changes_nothing():
+    chance = np.random.default_rng(2)
+    values = chance.lognormal(size=999)
+    assert Sample.of(values) == Sample.of(chance.permutation(values))
+
+
+@pytest.mark.parametrize("seeds", [5, 10, 30, 200])
+def test_intervals_cover_the_truth_on_real_skewed_scores(seeds):
+    scores = spillover.simulate("contagion", ["random"] * 6, seeds=range(5000)).mean(axis=1)
+    intervals = map(mean_with_interval, np.random.default_rng(3).choice(scores, (2000, seeds)))
+    assert 0.93 <= np.mean([low <= scores.mean() <= high for _, low, high in intervals]) <= 0.975
+
+
+def test_equal_players_are_seldom_separated_however_many_pairs_there_are():
+    chance = np.random.default_rng(4)
+    leagues = (ranking_of(dict(zip("abcdef", chance.exponential(size=(6, 10)), strict=True))) for _ in range(400))
+    assert np.mean([any(pair.separated for pair in ranking.pairs.values()) for ranking in leagues]) <= 0.05
+
+
+def test_pairing_sees_a_small_lead_through_the_luck_of_seeds():
+    chance = np.random.default_rng(5)
+    luck = chance.normal(0, 100, 10)
+    leads = {"first": 5, "level": 0, "also level": 0, "last": -5}
+    ranking = ranking_of({name: luck + lead + chance.normal(0, 1, 10) for name, lead in leads.items()})
+    assert [ranking.rank(name) for name in leads] == [1, 2, 2, 4]
+    assert list(ranking.not_separated("level")) == ["also level"]
+
+
+def test_the_detectable_difference_is_detected_four_times_in_five():
+    samples = np.random.default_rng(6).normal(size=(1000, 40))
+    detectable = np.mean([Sample.of(sample).detectable() for sample in samples])
+    assert 0.74 <= np.mean([Sample.of(sample + detectable).p_value() < 0.05 for sample in samples]) <= 0.84
+
+
+def test_each_role_is_normalised_on_its_own_scale_and_a_collapse_is_bounded():
+    scale = Scale(fallback=np.array([[1.0, 100]]), expert=np.array([[2.0, 300]]))
+    scores = np.array([[2.0, 100], [-99, 100]])
+    assert scale.normalised(scores).tolist() == [50, -5000]
+    assert scale.bounded(scores).tolist() == [50, -100]
