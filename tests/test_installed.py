@@ -1,41 +1,105 @@
-"""The package as users get it: built, and installed in a new environment outside the checkout."""
+"""The package as users get it: built, and installed in a new environment outside the checkout, with a fourth game."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.server.tables import links_in
+from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.command import environment
+from tests.support.model_server import ModelServer
+from tests.viewer.pages import is_verified, loaded
 
 ROOT = Path(__file__).parents[1]
+PLAN = 'game = "{}"\nseeds = 20\n[players.first]\nseat = "{}"\n[players.second]\nseat = "{}"\n'
 pytestmark = pytest.mark.slow
 
 
-def call(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+class Installation:
+    def __init__(self, folder, *requirements):
+        self.folder, self.bin = folder, folder / "env/bin"
+        self.variables = environment(SPILLOVER_CACHE_DIR=folder / "cache")
+        self.run(sys.executable, "-m", "venv", folder / "env")
+        self.run("pip", "install", *requirements)
+
+    def run(self, program, *arguments):
+        command = [self.bin / program, *arguments]
+        done = subprocess.run(command, cwd=self.folder, env=self.variables, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def spillover(self, command, *more):
+        return self.run("spillover", *command.split(), *more)
+
+    def standings(self, game, *bots):
+        (self.folder / "plan.toml").write_text(PLAN.format(game, *bots))
+        self.spillover(f"league run plan.toml --out {game}-league")
+        self.spillover(f"league report {game}-league")
+        return [row["player"] for row in json.loads(self.spillover(f"league standings {game}-league --json"))]
+
+    def serve_and_join(self, options, bot):
+        command = [self.bin / "spillover", "serve", *options.split(), "--seat", "open", "--fill", bot, "--port", "0"]
+        with subprocess.Popen(
+            [*command, "--out", "live.replay"], cwd=self.folder, env=self.variables, stdout=subprocess.PIPE, text=True
+        ) as server:
+            try:
+                self.spillover(f"join --seat {bot}", next(iter(links_in(server.stdout).values())))
+                server.communicate(timeout=120)
+            finally:
+                server.kill()
+        sources = "import spillover; print({turn[0].source for turn in spillover.load('live.replay').decisions})"
+        assert "fallback" not in self.run("python", "-c", sources)
+
+    def files(self):
+        (package,) = self.folder.glob("env/lib/*/site-packages/spillover")
+        return {path.relative_to(package).as_posix(): path.stat().st_mtime_ns for path in package.rglob("*")}
 
 
-def snapshot(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT], capture_output=True, check=True
+    )
+    return Installation(folder, f"{next(folder.glob('*.whl'))}[rl,testing]", ROOT / "examples/fishery")
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_works_and_never_writes_to_itself(source, tmp_path):
-    if source == "wheel":
-        call(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
-    call(sys.executable, "-m", "venv", tmp_path / "env")
-    call(tmp_path / "env/bin/pip", "install", next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}"))
-    (package,) = (tmp_path / "env").glob("lib/*/site-packages/spillover")
-    assert (package / "py.typed").exists()
-    before = snapshot(package)
+@pytest.fixture(scope="module")
+def from_git(tmp_path_factory):
+    return Installation(tmp_path_factory.mktemp("git"), f"git+{ROOT.as_uri()}")
 
-    def spillover(*arguments):
-        variables = environment(SPILLOVER_CACHE_DIR=tmp_path / "cache")
-        return call(tmp_path / "env/bin/spillover", *arguments, cwd=tmp_path, env=variables)
 
-    assert "Replay: a.replay" in spillover("play", "ecos", "--out", "a.replay")
-    assert "verified" in spillover("verify", "a.replay")
-    assert snapshot(package) == before
+@pytest.mark.parametrize("source", ["from_wheel", "from_git"])
+def test_an_installed_package_works_and_never_writes_to_itself(source, request, open_page):  # noqa: F811
+    installed = request.getfixturevalue(source)
+    before = installed.files()
+    assert "Replay: a.replay" in installed.spillover("play ecos --out a.replay")
+    installed.spillover("view a.replay --out a.html")
+    assert is_verified(loaded(open_page((installed.folder / "a.html").as_uri())))
+    assert installed.standings("contagion", "laggard", "sentinel") == ["second", "first"]
+    installed.serve_and_join("contagion --set weeks=4", "sentinel")
+    assert "py.typed" in before
+    assert installed.files() == before
+
+
+def test_without_the_extra_rl_only_an_environment_asks_for_it(from_git):
+    program = "from spillover import *\ntry: vector_env('ecos')\nexcept ImportError as error: print(error)"
+    assert "Install the extra `rl`" in from_git.run("python", "-c", program)
+
+
+def test_a_game_from_another_package_passes_the_suite_and_works_everywhere(from_wheel, open_page):  # noqa: F811
+    from_wheel.run("pytest", "-p", "no:cacheprovider", ROOT / "examples/fishery")
+    with ModelServer(lambda request: {"nets": 4, "say": "Four for me."}) as server:
+        shown = from_wheel.spillover(f"play fishery --seat openai:m -o base_url={server.url()} --out f.replay")
+    assert "Tern: Four for me." in shown
+    assert "verified" in from_wheel.spillover("verify f.replay")
+    assert "episodes per second" in from_wheel.spillover("simulate fishery")
+    from_wheel.spillover("view f.replay --out f.html")
+    assert is_verified(loaded(open_page((from_wheel.folder / "f.html").as_uri())))
+    assert from_wheel.standings("fishery", "warden", "greedy") == ["second", "first"]
+    from_wheel.serve_and_join("fishery --variant short", "warden")
+    stepping = "import spillover; e = spillover.vector_env('fishery', num_envs=8); e.reset(seed=1)"
+    assert from_wheel.run("python", "-c", f"{stepping}; print(e.step(e.action_space.sample())[0].shape)") == "(8, 2)\n"

@@ -20,11 +20,14 @@ class BotPlayer:
 
     def __call__(self, view: Json) -> Json:
         game = find_game(self.game)
-        try:
-            seen = game.read_view(view)
-        except (LookupError, TypeError, ValueError, OverflowError) as error:
-            raise InputError(f"That is not a view of {game.name} ({type(error).__name__}: {error}).") from error
-        return _reply(game, self.name, seen, self.seed)
+        return _reply(game, self.name, seen_in(game, view), self.seed)
+
+
+def seen_in(game: Game, view: Json) -> BaseSeen:
+    try:
+        return game.read_view(view)
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"That is not a view of {game.name} ({type(error).__name__}: {error}).") from error
 
 
 def bot(game: str, name: str, *, seed: int = 0) -> BotPlayer:

@@ -95,6 +95,13 @@ class Match(Generic[ConfigT, StateT]):
         return self.stop is not None or bool(self.state.done)
 
     @property
+    def reason(self) -> str:
+        """`complete`, or the ending that stopped it from outside; empty while it runs."""
+        if self.stop:
+            return self.stop.ending
+        return "complete" if self.done else ""
+
+    @property
     def hashes(self) -> list[int]:
         return [value for turn in self.turns for value in turn.hashes]
 

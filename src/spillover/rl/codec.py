@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
+from spillover.bots import seen_in
 from spillover.config import BaseConfig
 from spillover.engine import BaseSeen
 from spillover.errors import InputError, brief, unknown
@@ -85,11 +86,7 @@ class PolicySeat:
     policy: Callable[[Observations], ArrayLike]
 
     def __call__(self, view: Json) -> Json:
-        game = self.codec.game
-        try:
-            seen = game.read_view(view)
-        except (LookupError, TypeError, ValueError, OverflowError) as error:
-            raise InputError(f"That is not a view of {game.name} ({type(error).__name__}: {error}).") from error
+        seen = seen_in(self.codec.game, view)
         action = self.policy(self.codec.observation(seen))
         return self.codec.reply(seen, self.codec.checked(action, what="The policy's action"))
 
