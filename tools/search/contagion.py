@@ -1,12 +1,12 @@
 """The searches behind contagion's `expert` and `blind`. Each prints what to put in the bot's module.
 
-They use seeds below 5,000 only. All of them together take a few minutes.
+They use seeds below 5,000 only. Each takes a few minutes at most.
 """
 
 import argparse
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,7 @@ Policy = Callable[[Seen, Action, Any], None]
 
 TUNING_BOUNDS = Bounds(Tuning(5, 0, 0.3, 0), Tuning(80, 1.5, 10, 1))
 HIGHEST_DIALS = [c.MAX_LOCKDOWN, c.MAX_TESTING, *[c.MAX_GATE] * c.SLOTS]
+RUNS = 6
 play_turn = turn_kernel(GAME)
 
 
@@ -103,6 +104,12 @@ def search_expert() -> None:
     print(Tuning(*best.round(2).tolist()), flush=True)
 
 
+class Stage(NamedTuple):
+    seeds: Integers
+    steps_a_week: int
+    heat: float
+
+
 def changed(schedule: Integers, random: np.random.Generator) -> Integers:
     """One dial a step up or down: for a week, for a run of weeks, or at the expense of another week."""
     weeks, dials = schedule.shape
@@ -114,8 +121,8 @@ def changed(schedule: Integers, random: np.random.Generator) -> Integers:
     return other.clip(0, HIGHEST_DIALS)
 
 
-def anneal(schedule: Integers, params: Params, seeds: Integers, steps: int, heat: float) -> Integers:
-    random = np.random.default_rng(0)
+def anneal(schedule: Integers, params: Params, stage: Stage, random: np.random.Generator) -> Integers:
+    seeds, steps, heat = stage.seeds, stage.steps_a_week * len(schedule), stage.heat
     points = schedule_score(params, seeds, schedule, 1)
     for step in range(steps):
         other = changed(schedule, random)
@@ -128,15 +135,18 @@ def anneal(schedule: Integers, params: Params, seeds: Integers, steps: int, heat
 
 
 def search_schedule(variant: str, weeks: int) -> None:
-    """In fog a few bad epidemics weigh heavily, so the search ends on more and more seeds."""
-    params, schedule = params_of(variant, weeks=weeks), np.tile([2, c.MAX_TESTING, 0, 0, 0], (weeks, 1))
-    stages = [(one_seed_per_scenario(), 3000, 10)]  # seeds, steps for each week, heat
+    """The best of several runs, polished. In fog a few bad epidemics weigh heavily, so polishing takes many seeds."""
     if variant == "fog":
-        stages = [(np.arange(200), 300, 20), (np.arange(1000), 100, 2), (np.arange(5000), 40, 0)]
-    for seeds, steps, heat in stages:
-        schedule = anneal(schedule, params, seeds, steps * weeks, heat)
+        rough, fine = Stage(np.arange(400), 200, 15), Stage(np.arange(5000), 60, 1)
+    else:
+        rough, fine = Stage(one_seed_per_scenario(), 1000, 10), Stage(one_seed_per_scenario(), 1000, 2)
+    params, random = params_of(variant, weeks=weeks), np.random.default_rng(0)
+    start = np.tile([2, c.MAX_TESTING, 0, 0, 0], (weeks, 1))
+    runs = [anneal(start, params, rough, random) for _ in range(RUNS)]
+    schedule = anneal(max(runs, key=lambda run: schedule_score(params, fine.seeds, run, 1)), params, fine, random)
+    points = schedule_score(params, fine.seeds, schedule, 1)
     words = ["".join(map(str, dial)).rstrip("0") or "0" for dial in schedule.T]
-    print(f'{variant} {weeks}: "{" ".join(words)}",  # {schedule_score(params, seeds, schedule, 1):.0f}', flush=True)
+    print(f'{variant} {weeks}: "{" ".join(words)}",  # {points:.0f}', flush=True)
 
 
 def main() -> None:

@@ -2,13 +2,13 @@
 
 from spillover.games.contagion.constants import SLOTS
 from spillover.games.contagion.records import Action, Seen
-from spillover.kernels import Ints, inlined, kernel, table, u64
+from spillover.kernels import Ints, inlined, table, u64
 
 # By the episode's length. The words are lockdown, testing and the three gates: a digit a week, and then zeros.
 CLEAR = {
     6: "0 01 0 0 0",
     12: "00000111 23333333332 1 1 0",
-    20: "0000111222222332221 33333333333333333331 22 1 0",
+    20: "0001111222223232221 32233333333333333331 1 1 11",
     40: "000011122222233333333333333333333332221 222333333333333333333333333333333333333 1 1 0",
 }
 FOG = {
@@ -27,7 +27,7 @@ def dials_by_week(schedule: str, weeks: int) -> list[list[int]]:
 SCHEDULES = table([[dials_by_week(kind[weeks], max(kind)) for weeks in CLEAR] for kind in (CLEAR, FOG)])
 
 
-@kernel
+@inlined
 def blind(seen: Seen, action: Action, dice: int) -> None:
     """An episode of another length gets the next longer schedule, squeezed to fit."""
     longer = 0

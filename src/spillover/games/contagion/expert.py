@@ -29,12 +29,13 @@ class Tuning(NamedTuple):
 TUNING = Tuning(first_case_price=32.99, neighbour_weight=0.77, half_price_weeks=3.19, trust_in_new_cases=0.77)
 
 
-@kernel
+@inlined
 def expert(seen: Seen, action: Action, dice: int) -> None:
+    """Inlined, so that `dice` goes no further and no table pays for throwing them."""
     choose_by_price(seen, action, TUNING)
 
 
-@inlined
+@kernel
 def choose_by_price(seen: Seen, action: Action, tuning: Tuning) -> None:
     place = u64(seen.place)
     own_cases = estimate_cases(seen.reports[place], tuning.trust_in_new_cases if seen.turn else 0.0)
