@@ -7,6 +7,7 @@ import pytest
 
 import spillover
 from spillover import replay
+from spillover.registry import game_names
 from spillover.viewer import page_for
 from tests.support.command import run
 from tests.viewer.pages import bytes_of, each_game, is_verified, loaded, played, with_wrong_hash
@@ -56,13 +57,13 @@ def test_the_page_never_replaces_its_own_replay(tmp_path):
 
 
 @pytest.mark.slow
-@each_game
-def test_a_page_made_from_the_wheel_verifies(game, open_page, tmp_path):
+def test_pages_made_from_the_wheel_verify(open_page, tmp_path):
     subprocess.run([sys.executable, "-m", "build", "-w", "-o", tmp_path, ROOT], check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     variables = {"PYTHONPATH": str(tmp_path / "site")}
     where = [sys.executable, "-c", "import spillover; print(spillover.__file__)"]
     assert subprocess.check_output(where, env=variables, cwd=tmp_path, text=True).startswith(str(tmp_path))
-    done = run("view", played(game).save(tmp_path / "a.replay"), "--out", "a.html", cwd=tmp_path, env=variables)
-    assert done.returncode == 0, done.stderr
-    assert is_verified(loaded(open_page((tmp_path / "a.html").as_uri())))
+    for game in game_names():
+        done = run("view", played(game).save(tmp_path / "a.replay"), "--out", "a.html", cwd=tmp_path, env=variables)
+        assert done.returncode == 0, done.stderr
+        assert is_verified(loaded(open_page((tmp_path / "a.html").as_uri() + "#t=1")))

@@ -47,7 +47,8 @@ def _llvm_code(export: Export) -> tuple[str, str]:
     arguments = tuple(numba.from_dtype(dtype) for dtype in export.arguments)
     result = numba.void if export.result is None else numba.from_dtype(export.result)
     source = export.kernel.py_func  # type: ignore[attr-defined]
-    compiled: Any = numba.jit(result(*arguments), no_cpython_wrapper=True, **OPTIONS)(source)
+    options: dict[str, Any] = {**OPTIONS, "no_cpython_wrapper": True}
+    compiled: Any = numba.jit(result(*arguments), **options)(source)
     return compiled.overloads[arguments].fndesc.mangled_name, compiled.inspect_llvm(arguments)
 
 

@@ -26,7 +26,7 @@ _NO_NETWORK = (
 def page_for(replay: Replay, transcript: list[Json] | None = None) -> str:
     """The page of a replay that has been read. A transcript is private: whoever has the page can read it."""
     match = _with_hashes(replay.match, replay.recording.hashes)
-    mismatch = replay.mismatch and vars(replay.mismatch)
+    mismatch = vars(replay.mismatch) if replay.mismatch else None
     return _page(replay.game, match, replay.recording.as_recorded, mismatch, transcript)
 
 
