@@ -19,7 +19,7 @@ def shown(values):
 
 
 def row(label, *cells):
-    print(f"  {label:<28}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
+    print(f"  {label:<28}" + "".join(f"{cell:>26}" for cell in cells), flush=True)
 
 
 def whole_tables(game, play):

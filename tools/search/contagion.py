@@ -28,7 +28,7 @@ from spillover.table_kernels import turn_kernel
 Integers = NDArray[np.int64]
 Policy = Callable[[Seen, Action, Any], None]
 
-TUNING_BOUNDS = Bounds(Tuning(5, 0, 0.3, 0), Tuning(80, 1.5, 10, 1))
+TUNING_BOUNDS = Bounds(Tuning(5, 0, 0.1, 0.005, 0), Tuning(80, 1.5, 10, 0.05, 1))
 HIGHEST_DIALS = [c.MAX_LOCKDOWN, c.MAX_TESTING, *[c.MAX_GATE] * c.SLOTS]
 RUNS = 6
 play_turn = turn_kernel(GAME)
@@ -84,13 +84,14 @@ def one_seed_per_scenario() -> Integers:
 
 
 def search_expert() -> None:
-    """One tuning for all tables: chiefly among sentinels, but also in long games and among its own kind."""
+    """One tuning for all tables: chiefly among sentinels, but also in short and long games and among its own kind."""
     scenarios, foggy = one_seed_per_scenario(), np.arange(1000)
     tables = [  # weight, params, seeds, experts
         (1.0, params_of("standard", announceVariant=True), scenarios, 1),
         (1.0, params_of("standard"), scenarios, 1),
         (1.0, params_of("fog"), foggy, 1),
         (0.5, params_of("sprint"), scenarios, 1),
+        (0.2, params_of("standard", weeks=6), scenarios, 1),
         (0.2, params_of("standard", weeks=40), scenarios, 1),
         (0.2, params_of("standard"), scenarios, c.REGIONS),
         (0.2, params_of("fog"), foggy[:200], c.REGIONS),
@@ -101,7 +102,7 @@ def search_expert() -> None:
         return -sum(weight * tuning_score(params, seeds, tuning, experts) for weight, params, seeds, experts in tables)
 
     best = differential_evolution(loss, TUNING_BOUNDS, maxiter=40, popsize=10, tol=0, polish=False, rng=0).x
-    print(Tuning(*best.round(2).tolist()), flush=True)
+    print(Tuning(*best.round(3).tolist()), flush=True)
 
 
 class Stage(NamedTuple):

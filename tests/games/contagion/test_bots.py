@@ -1,7 +1,7 @@
 import pytest
 
 import spillover
-from spillover.games.contagion import blind
+from spillover.games.contagion import GAME, blind
 
 UNSEEN = range(1_000_000, 1_002_000)
 
@@ -36,6 +36,11 @@ def test_at_any_length_the_expert_beats_the_sentinel_alone_and_as_a_whole_table(
     sentinels = spillover.simulate("contagion", **setting)
     assert spillover.simulate("contagion", ["expert"], **setting)[:, 0].mean() > sentinels[:, 0].mean()
     assert spillover.simulate("contagion", fill="expert", **setting).mean() > sentinels.mean()
+
+
+@pytest.mark.parametrize("variant", GAME.config.variants)
+def test_the_expert_beats_the_blind_schedule_in_every_variant(variant):
+    assert mean_alone("expert", variant=variant) > mean_alone("blind", variant=variant)
 
 
 def test_the_expert_pays_for_a_gate_only_where_the_neighbour_does_not():

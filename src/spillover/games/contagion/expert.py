@@ -22,11 +22,20 @@ class Tuning(NamedTuple):
     half_price_weeks: float
     """With so many weeks left for a case to spread in, its price has halved."""
 
+    last_week_ceiling: float
+    """The most that a case can cost in the last week. For each week earlier it doubles, as cases left alone do."""
+
     trust_in_new_cases: float
     """The weight of `confirmedNew` against `confirmed`, in judging how many are infected."""
 
 
-TUNING = Tuning(first_case_price=32.99, neighbour_weight=0.77, half_price_weeks=3.19, trust_in_new_cases=0.77)
+TUNING = Tuning(
+    first_case_price=31.288,
+    neighbour_weight=0.41,
+    half_price_weeks=3.971,
+    last_week_ceiling=0.015,
+    trust_in_new_cases=0.796,
+)
 
 
 @inlined
@@ -44,6 +53,7 @@ def choose_by_price(seen: Seen, action: Action, tuning: Tuning) -> None:
         cases_about += tuning.neighbour_weight * seen.reports[u64(c.NEIGHBOUR[place, slot])].rate
     weeks_left = max(0, seen.weeks - seen.turn - 1)
     price = tuning.first_case_price / math.sqrt(cases_about) * weeks_left / (weeks_left + tuning.half_price_weeks)
+    price = min(price, tuning.last_week_ceiling * 2.0**weeks_left)
     set_cheapest_dials(action, price * own_cases)
     for slot in range(SLOTS):
         far = seen.reports[u64(c.NEIGHBOUR[place, slot])]
