@@ -59,7 +59,7 @@ GAME = Game(
         not_recomputed=original.NOT_RECOMPUTED,
         read_original=original.read_original,
     ),
-    rules_version=lambda config: results.RULES_VERSION,
+    rules_version=config.rules_version,
     shared_score=True,
     bots=bots.BOTS,
     fallback_bot="greedy",

@@ -3,8 +3,9 @@
 from spillover.game import Bot
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import OWN_JUNCTION
+from spillover.games.signals.expert import TUNING, Tuning, best_order
 from spillover.games.signals.lights import busiest_phase, pressure, serving_phase
-from spillover.games.signals.records import Action, Seen
+from spillover.games.signals.records import DETECTORS, OWN_DETAIL, Action, Seen
 from spillover.kernels import draw, inlined, table, u64
 
 CYCLE = table([c.NSG, c.EWG, c.NSL, c.EWL])
@@ -47,9 +48,22 @@ def random(seen: Seen, action: Action, dice: int) -> None:
         give_order(action, own, verb, phase, draw(dice, 3 * own + 2, 0, seen.rules.turn_ticks - c.DELAY_MARGIN))
 
 
+@inlined
+def follow_forecast(seen: Seen, action: Action, tuning: Tuning) -> None:
+    for own in range(c.SIGNALS_PER_SEAT):
+        verb, phase, delay = best_order(seen, own, tuning)
+        give_order(action, own, verb, phase, delay)
+
+
+@inlined
+def expert(seen: Seen, action: Action, dice: int) -> None:
+    follow_forecast(seen, action, TUNING)
+
+
 BOTS = {
     "greedy": Bot("Once a turn, gives each signal the phase with the longest queues.", greedy),
     "fixedcycle": Bot("Steps every signal through NSG, EWG, NSL and EWL, a turn each.", fixed_cycle),
     "auto": Bot("Never sends an order, so its signals stay on `auto`.", auto),
     "random": Bot("Gives each signal a random order.", random),
+    "expert": Bot("Forecasts a turn under every order, and gives the best.", expert, DETECTORS | OWN_DETAIL),
 }

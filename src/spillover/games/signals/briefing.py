@@ -12,6 +12,7 @@ VERSION = 1
 def constants(config: Config) -> Json:
     settings = config.model_dump(by_alias=True, include={*PublicRules().plain(), *OtherRules().plain()})
     return settings | {
+        "routes": config.routes,
         "turns": config.max_ticks // config.turn_ticks,
         "longestDelay": config.turn_ticks - c.DELAY_MARGIN,
         "mostCars": c.MOST_CARS,
@@ -27,6 +28,16 @@ def constants(config: Config) -> Json:
         "longestNotes": c.LONGEST_NOTES,
     }
 
+
+_ROUTE_TEXTS = {
+    "northFirst": "A car drives north as far as it must, then east or west, then south.",
+    "clockwise": (
+        "A car takes a shortest way to its gate's junction. Where that needs a corner, it takes the way that turns "
+        "right: north then east, east then south, south then west, or west then north. So a loop of links can fill up "
+        "with each head car waiting for the next link. Such a ring never clears, and is listed (`gridlock`) after "
+        "{ringTicks} ticks. Each car keeps to its route."
+    ),
+}
 
 _TEXT = """\
 # Signals
@@ -50,8 +61,7 @@ the stop line, holds up all behind it.
 
 On each tick each gate gets a car with a chance, in thousandths, of {demandWarmPermille}, then {demandPeakPermille} \
 from tick {demandPeakStart}, {demandDeclinePermille} from tick {demandPeakEnd} and 0 from tick {demandEndTick}. Of \
-1000 cars, {throughRunnerPermille} head for the opposite gate, and the rest for a random one. A car drives north as \
-far as it must, then east or west, then south. It is rejected if its gate already holds {gateQueueCap} cars, or the \
+1000 cars, {throughRunnerPermille} head for the opposite gate, and the rest for a random one. {route_text} It is rejected if its gate already holds {gateQueueCap} cars, or the \
 city and its gates {mostCars}.
 
 ## Each tick
@@ -101,6 +111,7 @@ def text(config: Config) -> str:
     numbers = constants(config)
     return _TEXT.format(
         **numbers,
+        route_text=_ROUTE_TEXTS[config.routes].format(**numbers),
         shut_ticks=max(config.clear_ticks, 1),
         override_ticks=config.min_green_ticks + 1,
         example_delay=numbers["longestDelay"] // 2,

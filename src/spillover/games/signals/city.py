@@ -1,4 +1,4 @@
-"""The map: junctions, gates, links and routes.
+"""The map: junctions, gates and links.
 
         nA1  nA2  nA3  nA4
     wA1  A1 - A2 - A3 - A4  eA4      Alpha | Beta
@@ -96,18 +96,6 @@ def _corridor(junction: int, heading: int) -> int:
 def _movement(approach: int, heading: int) -> int:
     return {0: THROUGH, 1: RIGHT}.get((heading - _opposite(approach)) % 4, LEFT)
 
-
-def _north_first(junction: int, gate: int) -> int:
-    (row, column), (goal_row, goal_column) = divmod(junction, SIDE), divmod(GATE_JUNCTIONS[gate], SIDE)
-    if goal_row < row:
-        return NORTH
-    if goal_column != column:
-        return EAST if goal_column > column else WEST
-    return SOUTH if goal_row > row else GATE_SIDES[gate]
-
-
-NORTH_FIRST_ROUTES = table([[_north_first(junction, gate) for gate in range(GATES)] for junction in range(JUNCTIONS)])
-"""The heading on which a car leaves a junction, by junction and destination gate."""
 
 # The same map, for kernels.
 OWNER = table(OWNERS, np.uint8)

@@ -11,9 +11,9 @@ from spillover.config import LONGEST_NAME, SEED_RANGE, BaseConfig, PlayerName, l
 from spillover.errors import InputError, brief
 from spillover.game import Clocks
 from spillover.games.signals import constants as c
-from spillover.games.signals.city import NORTH_FIRST_ROUTES
 from spillover.games.signals.constants import ALIASES, MOST_TICKS, SEATS
 from spillover.games.signals.records import OtherRules, Params, PublicRules, State
+from spillover.games.signals.routes import ORIGINAL_ROUTING, ROUTES, ROUTINGS
 from spillover.kernels import Record
 from spillover.match import Match
 from spillover.reply_values import text_in, trim
@@ -30,7 +30,7 @@ BOUNDED_BY = {
     "demandEndTick": ("demandPeakEnd", "maxTicks"),
 }
 FIRST_KEYS = ("seed", "variant", "num_agents", "minPlayers")
-LEFT_OUT_AT_DEFAULT = ("turnBudgetMs", "speed")
+LEFT_OUT_AT_DEFAULT = ("routes", "turnBudgetMs", "speed")
 TRUTHS = dict.fromkeys(("1", "true", "on", "yes"), True) | dict.fromkeys(("0", "false", "off", "no"), False)
 
 Slot = Annotated[int, Field(ge=SEED_RANGE[0], le=SEED_RANGE[1])]
@@ -52,6 +52,16 @@ class Config(BaseConfig):
             "demandDeclinePermille": 120,
             "throughRunnerPermille": 650,
             "parThroughput": 380,
+        },
+        "downtown": {
+            "routes": "clockwise",
+            "demandWarmPermille": 80,
+            "demandPeakStart": 24,
+            "demandPeakPermille": 200,
+            "demandPeakEnd": 160,
+            "demandDeclinePermille": 100,
+            "throughRunnerPermille": 300,
+            "parThroughput": 280,
         },
     }
 
@@ -81,6 +91,9 @@ class Config(BaseConfig):
     demand_decline_permille: int = _number(80, 0, 1000, "Chance of a car after the peak.")
     demand_end_tick: int = _number(208, 0, MOST_TICKS, "First tick with no new cars, from demandPeakEnd to maxTicks.")
     through_runner_permille: int = _number(450, 0, 1000, "Share of cars that are sent straight across.")
+    routes: Literal[ROUTINGS] = Field(  # type: ignore[valid-type]
+        ORIGINAL_ROUTING, description="Which way cars go. Only clockwise routes can lock in a ring."
+    )
     par_throughput: int = _number(260, 0, 100_000, "Cars out that make the episode a win.")
     ring_ticks: int = _number(20, 1, 512, "Ticks that each link of a loop must be full for it to be a ring.")
     gridlock_stall_ticks: int = _number(40, 4, 512, "Ticks with no movement that end the episode.")
@@ -101,6 +114,15 @@ class Config(BaseConfig):
     @classmethod
     def _fill_with_aliases(cls, players: list[str]) -> list[str]:
         return [*players, *ALIASES[len(players) :]]
+
+    @classmethod
+    def resolve(
+        cls, values: Mapping[str, Any] | None = None, *, variant: str | None = None, seed: int | None = None
+    ) -> Self:
+        """A resolved config may carry any label as its variant, and is whole without `routes`."""
+        if isinstance(values, Mapping) and values.get("variant", variant) not in (None, *cls.variants):
+            values = {"routes": ORIGINAL_ROUTING, **values}
+        return super().resolve(values, variant=variant, seed=seed)
 
     @classmethod
     def check(cls, values: Mapping[str, Any]) -> Self:
@@ -140,6 +162,8 @@ class Config(BaseConfig):
             "slots": [slot for slot in _list_in(values.get("slots"))[:MOST_SLOTS] if _is_64_bit(slot)],
             "tokens": [text_in(token) for token in _list_in(values.get("tokens"))[:SEATS]],
         }
+        if values.get("routes") in ROUTINGS:
+            fitted["routes"] = values["routes"]
         if _is_64_bit(seed := _integer_in(values.get("seed"))):
             fitted["seed"] = seed
         for name, field in cls.model_fields.items():
@@ -152,13 +176,15 @@ class Config(BaseConfig):
         return cls.check(fitted)
 
     def resolved(self) -> dict[str, Any]:
-        values, changed = super().resolved(), self.model_dump(by_alias=True, exclude_defaults=True)
+        """Some keys are left out at their defaults, unless the variant would then change them."""
+        values = super().resolved()
+        changed = {*self.model_dump(by_alias=True, exclude_defaults=True), *self.variants.get(self.variant, ())}
         kept = [key for key in values if key in changed or key not in LEFT_OUT_AT_DEFAULT]
         return {key: values[key] for key in (*FIRST_KEYS, *kept)}
 
     def params(self) -> Params:
         rules, other_rules = self._part(PublicRules), self._part(OtherRules)
-        return Params(rules=rules.raw, other_rules=other_rules.raw, routes=NORTH_FIRST_ROUTES)
+        return Params(rules=rules.raw, other_rules=other_rules.raw, routes=ROUTES[self.routes])
 
     def _part(self, kind: type[R]) -> R:
         return kind(**{name: getattr(self, name) for name in kind.dtype.names or ()})
@@ -187,6 +213,11 @@ def _integer_in(value: object) -> int | None:
 
 def _truth_in(value: object, default: bool) -> bool:
     return bool(value) if isinstance(value, int) else TRUTHS.get(trim(text_in(value)).lower(), default)
+
+
+def rules_version(config: Config) -> str:
+    """The original knows only its own routes."""
+    return "1" if config.routes == ORIGINAL_ROUTING else "2"
 
 
 def clocks(config: Config) -> Clocks:

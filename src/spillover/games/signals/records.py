@@ -144,6 +144,7 @@ class State(BaseState):
     ring = integer()  # a set
     car_count = integer()
     slots_used = integer()  # no slot from this one on has held a car
+    routing = integer()  # which of `routes.ROUTINGS` the routes are
 
     lanes = nested(Lanes)
     gates = nested(Gates)
@@ -163,6 +164,7 @@ class Seen(BaseSeen):
 
     tick = integer()
     rules = nested(PublicRules)
+    routing = integer()  # an index into `routes.ROUTINGS`
     queue = integers(np.uint8, JUNCTIONS, 4)
     own_phase = integers(np.uint8, SIGNALS_PER_SEAT)  # the stored phase, even during a clearance
     stop_line = integers(np.uint8, SIGNALS_PER_SEAT, 4)  # the head car's movement, or NO_CAR

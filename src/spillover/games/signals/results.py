@@ -4,13 +4,12 @@ from itertools import islice
 
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import CORRIDOR_NAMES, JUNCTION_NAMES, OWNERS
-from spillover.games.signals.config import SignalsMatch
+from spillover.games.signals.config import SignalsMatch, rules_version
 from spillover.games.signals.constants import ALIASES, NONE, SEATS
 from spillover.games.signals.records import Measures
 from spillover.games.signals.rules import measure, network_wait_units, seat_wait_units
 from spillover.match import Json, Player
 
-RULES_VERSION = "1"
 STOP_RULES = {"deadline": "wallClock", "fault": "fault"}
 DEADLINE_DETAIL = "wall-clock budget reached"
 MOST_EVENTS = 65_536
@@ -93,7 +92,8 @@ def headline(match: SignalsMatch) -> str:
 def events(match: SignalsMatch) -> list[Json]:
     log = list(islice((_event(state.tick, row) for state, rows in match.ticks() for row in rows), MOST_EVENTS))
     if match.done:
-        log.append({"type": "summary", "ticks": match.state.tick, "events": len(log), "gameVersion": RULES_VERSION})
+        version = rules_version(match.config)
+        log.append({"type": "summary", "ticks": match.state.tick, "events": len(log), "gameVersion": version})
     return log
 
 

@@ -12,6 +12,7 @@ from spillover.games.signals.congestion import (
 from spillover.games.signals.demand import create_demand
 from spillover.games.signals.lights import run_signals
 from spillover.games.signals.records import Measures, Params, PublicRules, State
+from spillover.games.signals.routes import ORIGINAL_ROUTES
 from spillover.games.signals.traffic import cross_junctions, enter_city, leave_city, roll
 from spillover.kernels import EventLog, clear, copy_into, inlined, kernel, table
 
@@ -25,10 +26,13 @@ def reset(state: State, params: Params, seed: int) -> None:
     state.seed = seed
     copy_into(state.rules, params.rules)
     copy_into(state.other_rules, params.other_rules)
+    other_routes = False
     for junction in range(JUNCTIONS):
         state.signals[junction].verb = c.AUTO
         for gate in range(GATES):
             state.routes[junction, gate] = params.routes[junction, gate]
+            other_routes |= params.routes[junction, gate] != ORIGINAL_ROUTES[junction, gate]
+    state.routing = other_routes
     state.unsettled = EVERY_LANE
     for link in range(LINKS):
         lanes, lane, length = state.lanes, LINK_LANE[link], link_length(state.rules, link)

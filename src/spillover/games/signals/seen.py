@@ -21,7 +21,7 @@ from spillover.kernels import copy_into, i64, inlined, kernel, lowest_bit, popco
 
 @inlined
 def observe_table(state: State, seen: Seen, parts: int) -> None:
-    seen.turn, seen.tick = state.turn, state.tick
+    seen.turn, seen.tick, seen.routing = state.turn, state.tick, state.routing
     copy_into(seen.rules, state.rules)
     for junction in range(JUNCTIONS):
         for approach in range(4):

@@ -18,6 +18,7 @@ from spillover.games.signals.city import (
 from spillover.games.signals.config import SignalsMatch
 from spillover.games.signals.constants import ALIASES
 from spillover.games.signals.records import PublicRules, Seen, State
+from spillover.games.signals.routes import ORIGINAL_ROUTING, ROUTINGS
 from spillover.games.signals.seen import observe_seat, observe_table
 from spillover.kernels import kernel
 from spillover.match import Json
@@ -72,7 +73,7 @@ def view(match: SignalsMatch, seat: int) -> Json:
         "green_cap": rules["green_cap"],
         "switch_margin": rules["switch_margin"],
         "ticks_left": rules["max_ticks"] - seen["tick"],
-        "city": _city(rules),
+        "city": _city(rules) | ({"routes": ROUTINGS[seen["routing"]]} if seen["routing"] else {}),
         "your_signals": [_own_signal(seen, own, junction) for own, junction in enumerate(OWNED[seat])],
         "detectors": detectors,
         "radio": [
@@ -173,6 +174,7 @@ def read_view(view: Json) -> Seen:
         turn=view["turn"] - 1,
         tick=view["tick"],
         rules=rules.raw,
+        routing=ROUTINGS.index(city.get("routes", ORIGINAL_ROUTING)),
         queue=[[within(row["q"][point], 0, c.LONGEST_LINK) for point in COMPASS] for row in view["detectors"]],
         shown_phase=[c.SHOWN_PHASE_NAMES.index(row["phase"]) for row in view["detectors"]],
         ticks_in_phase=[row["ticks_in_phase"] for row in view["detectors"]],
