@@ -15,6 +15,8 @@ MISTAKES = {
     'seeds = 3\ngames.contagion.formt = "solo"\nplayers.a = "laggard"': r"\[games.contagion\].*Did you mean 'format'",
     'game = "signals"\nseeds = 3\nformat = "mixed"\nplayers = {a = "auto", b = "greedy"}': "cannot tell 2 players",
     BOT: "'players' is missing",
+    BOT + 'players.a =\u00a0"laggard"': "line 3.*no-break space",
+    BOT + "players.a = “laggard”": "left double quotation mark",
     BOT + "players.a = laggard": "not valid TOML.*line 3",
     BOT + 'format = "self-play"\nplayers.a = "laggard"': "Did you mean 'selfplay'",
     BOT + 'format = "mixed"\nplayers.a = "laggard"': "from 2 to",

@@ -1,6 +1,8 @@
 """What may stand in a plan, and errors that name the key where something else does."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,12 +24,20 @@ Table = dict[str, Any]
 
 
 def read_document(path: Path) -> Table:
+    text = read_text(path, LONGEST_PLAN)
     try:
-        return tomllib.loads(read_text(path, LONGEST_PLAN))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        raise InputError(f"{path} is not valid TOML: {error}.{_odd_character(text, error)}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path} is not a plan: a value in it is too deeply nested or too long.") from None
+
+
+def _odd_character(text: str, error: Exception) -> str:
+    """Word processors put in quotes and spaces that look like the plain ones."""
+    place = re.search(r"line (\d+), column (\d+)", str(error))
+    sign = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    return "" if sign.isascii() else f" There stands a {unicodedata.name(sign, 'control character').lower()}."
 
 
 @contextmanager

@@ -27,7 +27,7 @@ const MEANINGS = {
 
 /** @type {import("live/types.js").Controls} */
 export const controls = {
-  commit: "Run the generation",
+  commit: "Let it run",
   advice: ({ view }) =>
     `You steer the ${view.role}. Set four habits, and they follow them for a generation. You score for the energy that they hold, ` +
     "but if any species dies out the game ends there for all, so leave the others room.",

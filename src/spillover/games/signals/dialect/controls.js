@@ -96,7 +96,7 @@ function lightsOf({ phase, ticks_in_phase: ticks, last_order_result: result }) {
 }
 
 const queueFact = ({ from, queue, stop_line: movement, link_full: isFull }) => [
-  `From the ${SIDES[from]}`,
+  `From ${SIDES[from]}`,
   [`${queue} `, h("small.hint", {}, { through: "ahead", left: "left", right: "right" }[movement])],
   isFull ? "red" : "ink",
 ];
