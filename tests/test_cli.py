@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import scipy.stats
 
 import spillover
 from tests.support.command import SPILLOVER, environment, run
@@ -91,7 +92,10 @@ def test_simulate_gives_each_seats_mean_and_interval():
     scores = spillover.simulate("contagion", ["laggard"], seeds=range(400))[:, 0]
     laggard = report["seats"][0]
     assert laggard["mean"] == scores.mean()
-    assert laggard["high"] - laggard["mean"] == pytest.approx(1.9659 * scores.std(ddof=1) / 20, rel=1e-4)
+    student, error = 1.9659, scores.std(ddof=1) / 20
+    for_long_tail = scipy.stats.skew(scores) * (2 * student**2 + 1) / (6 * 20)
+    assert laggard["mean"] - laggard["low"] == pytest.approx(student * error, rel=1e-4)
+    assert laggard["high"] - laggard["mean"] == pytest.approx((student + for_long_tail) * error, rel=1e-4)
     shown = run("simulate", "contagion", "--episodes", 1).stdout
     assert "not enough data" in shown
     assert "episodes per second" in shown

@@ -7,12 +7,15 @@ otherwise. An unsigned index also spares the check for negative indices, which k
 from collections.abc import Callable
 from typing import Any, cast
 
+import numba
 import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 from numpy.typing import ArrayLike, DTypeLike
 
-from spillover.kernels.record import Ints, Record
+from spillover.kernels.record import Ints, R, Record
+
+CACHE_LINE = 64
 
 i32 = cast(Callable[[float], int], np.int32)
 i64 = cast(Callable[[float], int], np.int64)
@@ -27,6 +30,23 @@ def table(values: ArrayLike, dtype: DTypeLike = np.int64) -> Ints:
     array = np.array(values, dtype)
     array.flags.writeable = False
     return cast(Ints, array)
+
+
+def on_stack(kind: type[R]) -> Callable[[], R]:
+    """A maker of scratch records, for kernels only. One lasts until its kernel returns, and starts out as garbage."""
+    record = numba.from_dtype(kind.dtype)
+
+    def make(typing_context: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            # Numba's `alloca_once` would zero the record in one store, which takes LLVM minutes to compile.
+            with builder.goto_entry_block():
+                room = builder.alloca(context.get_data_type(record))
+            room.align = CACHE_LINE
+            return room
+
+        return record(), generate
+
+    return cast(Callable[[], R], intrinsic(make))
 
 
 def _popcount(typing_context: Any, bits: Any) -> Any:

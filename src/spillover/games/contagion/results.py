@@ -19,14 +19,8 @@ def results(match: ContagionMatch) -> Json:
         "maxWeeks": state.weeks,
         "totalDeaths": sum(report.dead for report in reports),
         "totalGdp": sum(report.gdp for report in reports),
-        "reason": reason(match),
+        "reason": match.reason,
     }
-
-
-def reason(match: ContagionMatch) -> str:
-    if match.stop:
-        return match.stop.ending
-    return "complete" if match.done else ""
 
 
 def aliases(match: ContagionMatch) -> list[str]:
@@ -58,7 +52,7 @@ def events(match: ContagionMatch) -> list[Json]:
             log.append(_dial_event(turn.state, seat, decision, notes[seat]))
         log.append(_week_event(turn.state))
     if match.done:
-        log.append({"kind": "end", "week": match.state.tick, "text": reason(match)})
+        log.append({"kind": "end", "week": match.state.tick, "text": match.reason})
     return log
 
 

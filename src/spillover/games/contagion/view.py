@@ -4,7 +4,7 @@ from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, REGIONS, ROAD_KINDS
 from spillover.games.contagion.records import Region, Report
-from spillover.games.contagion.results import reason, seats_by_position, transfers_of
+from spillover.games.contagion.results import seats_by_position, transfers_of
 from spillover.games.contagion.seen import strain_announced
 from spillover.match import Json
 
@@ -39,7 +39,7 @@ def view(match: ContagionMatch, seat: int) -> Json:
         "history": [_history_row(week, regions_then[position]) for week, regions_then in enumerate(past)],
         "phase": "done" if match.done else "dials",
         "done": match.done,
-        "reason": reason(match),
+        "reason": match.reason,
         **({"fog": match.config.fog()} if state.foggy else {}),
     }
 

@@ -1,14 +1,9 @@
 """What one step of a tick leaves for the next. It lives on the stack, so it takes no room in a state."""
 
-from collections.abc import Callable
-from typing import Any, cast
-
-import numba
 import numpy as np
-from numba.extending import intrinsic
 
 from spillover.games.ecos.records import ROOM
-from spillover.kernels import Record, integer, integers, nested
+from spillover.kernels import Record, integer, integers, nested, on_stack
 
 
 class Company(Record):
@@ -44,20 +39,4 @@ class Notes(Record):
     tufts = nested(Ranking)
 
 
-_NOTES = numba.from_dtype(Notes.dtype)
-_CACHE_LINE = 64
-
-
-def _blank_notes(typing_context: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        # Numba's `alloca_once` would zero the record in one store, which takes LLVM minutes to compile.
-        with builder.goto_entry_block():
-            room = builder.alloca(context.get_data_type(_NOTES))
-        room.align = _CACHE_LINE
-        return room
-
-    return _NOTES(), generate
-
-
-blank_notes = cast(Callable[[], Notes], intrinsic(_blank_notes))
-"""Notes that last until the calling kernel returns. A field holds nothing until it is written."""
+blank_notes = on_stack(Notes)

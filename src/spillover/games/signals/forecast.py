@@ -3,18 +3,13 @@
 A *plan* is one such order. Arrays run over the plans, so that vector instructions forecast them all at once.
 """
 
-from collections.abc import Callable
-from typing import Any, cast
-
-import numba
 import numpy as np
-from numba.extending import intrinsic
 
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import OWN_JUNCTION
 from spillover.games.signals.lights import busiest_phase, pressure, serving_phase
 from spillover.games.signals.records import Seen
-from spillover.kernels import Record, f32, i32, i64, inlined, integers, reals, table, u64
+from spillover.kernels import Record, f32, i32, i64, inlined, integers, on_stack, reals, table, u64
 
 # Plan `DELAYS * phase + delay` is a wave. A plan with the last delay would repeat another, so one is `auto` instead.
 DELAYS = 8
@@ -41,21 +36,7 @@ class Forecast(Record):
     gone = reals(np.float32, PLANS)  # the same, all ways together
 
 
-_FORECAST = numba.from_dtype(Forecast.dtype)
-
-
-def _blank_forecast(typing_context: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        with builder.goto_entry_block():
-            room = builder.alloca(context.get_data_type(_FORECAST))
-        room.align = 64
-        return room
-
-    return _FORECAST(), generate
-
-
-blank_forecast = cast(Callable[[], Forecast], intrinsic(_blank_forecast))
-"""A forecast on the stack, which lasts until the calling kernel returns. A field holds nothing until it is written."""
+blank_forecast = on_stack(Forecast)
 
 
 @inlined
