@@ -1,0 +1,42 @@
+"""Files as earlier releases wrote them. They are never written again: each must open, whole, in every later release."""
+
+from pathlib import Path
+
+import pytest
+
+import spillover
+from spillover.transcript import read_transcript
+from tests.support.command import run
+
+FOLDER = Path(__file__).parent
+SCORES = {
+    "contagion": [1898, 1958, 1898, 1898, 1619, 1958],
+    "signals": [0, 0, 0, 0],
+    "ecos": [2.3276041666666667, 1.54325, 1.2789441666666668],
+}
+
+
+@pytest.mark.parametrize("game", SCORES)
+def test_a_replay_of_format_1_opens_whole(game):
+    episode = spillover.load(FOLDER / f"{game}-format-1.replay")
+    assert (episode.game, episode.scores, episode.turn, episode.done) == (game, SCORES[game], 2, True)
+    assert [player.kind for player in episode.players[:3]] == ["model", "code", "bot"]
+    assert [decision.source for decision in episode.decisions[0][:3]] == ["retry", "fallback", "bot"]
+    assert (episode.decisions[1][0].say, episode.decisions[1][0].notes) == ("Grüße 🌱", "Remember this.")
+    assert (episode.results()["reason"], episode.stop_cause) == ("deadline", "enough for a sample")
+
+
+@pytest.mark.parametrize("game", SCORES)
+def test_a_transcript_of_format_1_opens_whole(game):
+    config = spillover.load(FOLDER / f"{game}-format-1.replay").config
+    header, first, *rest = read_transcript(FOLDER / f"{game}-format-1.transcript.jsonl", game, config)
+    assert header["seats"][0]["system"] == "A short briefing."
+    assert [attempt["verdict"] for attempt in first["attempts"]] == ["invalid", "valid"]
+    assert [(line["turn"], line["seat"]) for line in rest] == [(1, 1), (2, 0), (2, 1)]
+
+
+def test_a_page_is_made_from_both(tmp_path):
+    replay, transcript = FOLDER / "contagion-format-1.replay", FOLDER / "contagion-format-1.transcript.jsonl"
+    done = run("view", replay, "--transcript", transcript, "--out", "page.html", cwd=tmp_path)
+    assert done.returncode == 0
+    assert "does not verify" not in done.stderr
