@@ -8,6 +8,11 @@ GAMES := contagion signals ecos
 demo: $(VENV)/installed
 	@set -e; for game in $(GAMES); do $(BIN)/spillover play $$game --out demo/$$game.replay; echo; done
 	$(BIN)/spillover verify $(GAMES:%=demo/%.replay)
+	@rm -rf demo/league
+	$(BIN)/spillover league run examples/leagues/demo.toml --out demo/league
+	$(BIN)/spillover league report demo/league
+	@set -e; for game in $(GAMES); do $(BIN)/spillover view demo/$$game.replay --out demo/$$game.html; done
+	@printf '\nOpen these in a browser:\n'; printf '  %s\n' $(GAMES:%=demo/%.html)
 
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal
@@ -38,4 +43,6 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	@# The hosting platform's certifier needs none of the 400 MB that its package depends on.
+	$(BIN)/pip install --quiet --no-deps 'coworld==0.1.64; python_version < "3.13"'
 	@touch $@ $(VENV)/installed

@@ -1,6 +1,6 @@
 """Train Stable-Baselines3's PPO among a game's bots, on the CPU.
 
-    pip install 'spillover[rl]' stable-baselines3
+    pip install '.[rl]' stable-baselines3
     python train_ppo.py contagion --out agent
 
 The folder gets the model, its learning curve, a replay, and `seat.py`, which puts the agent in a seat:
