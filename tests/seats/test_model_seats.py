@@ -135,6 +135,13 @@ def test_a_setting_that_is_not_sent_is_reported_once(play, caplog):
     assert caplog.text.count("takes no temperature") == 1
 
 
+@pytest.mark.parametrize(("lead", "warnings"), [("Here it is: ", 1), (" ", 0), ("<think>Hm.</think>", 0)])
+def test_a_server_that_ignores_the_schema_is_reported_once(play, caplog, lead, warnings):
+    with ModelServer(lambda request: lead + MOVE) as server:
+        play(server.model(constrained=True))
+    assert caplog.text.count("ignores the option constrained") == warnings
+
+
 def test_a_server_that_counts_too_few_tokens_is_reported_once(provider, play, caplog):
     with ModelServer(lambda request: Says(MOVE, tokens=(256, 9))) as server:
         play(server.model(provider))

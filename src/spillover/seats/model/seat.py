@@ -126,6 +126,8 @@ class ModelSeat(Seat):
             warnings[setting] = f"this model takes no {setting}, so none is sent."
         if self.options.reasoning_effort and not settings.keys() & {"reasoning_effort", "thinking", "output_config"}:
             warnings["effort"] = "this model takes no such reasoning effort, so none is sent."
+        if self.options.constrained and not attempt.reasoning and (attempt.output or "").lstrip()[:1] not in "{":
+            warnings["schema"] = "the reply is not bare JSON, so this server ignores the option constrained."
         for subject in warnings.keys() - self._warned:
             notify(f"Warning: {warnings[subject]}")
         self._warned |= warnings.keys()
