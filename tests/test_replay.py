@@ -30,6 +30,10 @@ def verify(data):
     replay.decode(data).raise_for_mismatch()
 
 
+def test_a_name_that_ends_in_gz_is_written_as_gzip(episode, tmp_path):
+    verify(gzip.decompress(episode.save(tmp_path / "game.replay.gz").read_bytes()))
+
+
 def test_a_replay_cut_short_at_any_byte_is_refused(data):
     verify(data)
     for length in range(len(data)):

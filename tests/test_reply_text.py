@@ -80,3 +80,8 @@ def test_any_text_is_an_object_or_invalid(pieces):
 @pytest.mark.parametrize("text", ["<think> why </think>{}", "why</think>{}", "<think>why"])
 def test_reasoning_is_found_however_it_is_tagged(text):
     assert reasoning_in(text) == "why"
+
+
+def test_null_content_is_an_invalid_reply():
+    with pytest.raises(InvalidReplyError, match="None, not text"):
+        read_reply(None)

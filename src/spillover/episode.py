@@ -1,6 +1,7 @@
 """One episode, played a turn at a time."""
 
 import copy
+import gzip
 import operator
 import os
 from collections.abc import Mapping, Sequence
@@ -124,7 +125,7 @@ class Episode:
         """Write the replay and return its path. A file that is named is replaced; a generated name is a new one."""
         data = replay.encode(self._rules, self._match, self._as_recorded)
         target = replay.claim_name(self._rules, self._match.config) if path is None else Path(path)
-        write_atomically(target, data)
+        write_atomically(target, gzip.compress(data) if target.suffix == ".gz" else data)
         return target
 
     def __reduce__(self) -> tuple[Any, ...]:

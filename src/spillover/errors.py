@@ -47,4 +47,5 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     by_lower_case = {option.lower(): option for option in known}
     nearest = difflib.get_close_matches(str(name)[:100].lower(), by_lower_case, n=1, cutoff=0.5)
     hint = f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
-    return InputError(f"Unknown {kind} {brief(name)}.{hint} Choose from: {', '.join(by_lower_case.values())}.")
+    choices = f"Choose from: {', '.join(by_lower_case.values())}." if by_lower_case else "There are none."
+    return InputError(f"Unknown {kind} {brief(name)}.{hint} {choices}")

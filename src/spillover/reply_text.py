@@ -5,7 +5,7 @@ from typing import Any
 
 import pyjson5
 
-from spillover.errors import InvalidReplyError
+from spillover.errors import InvalidReplyError, brief
 
 LONGEST_REPLY = 1_000_000
 DEEPEST_REPLY = 32
@@ -27,6 +27,8 @@ _TOKEN = re.compile(rf"(?P<string>{_STRING})|//[^\n]*+|/\*.*?(?:\*/|\Z)|[{{}}]",
 
 def read_reply(text: str) -> dict[str, Any]:
     """The reply object in a model's text. If there is none, InvalidReplyError says what is wrong."""
+    if not isinstance(text, str):
+        raise InvalidReplyError(f"The reply is {brief(text)}, not text.")
     if len(text) > LONGEST_REPLY:
         raise InvalidReplyError(f"The reply is longer than {LONGEST_REPLY:,} characters.")
     if not text.strip():

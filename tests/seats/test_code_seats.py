@@ -118,3 +118,9 @@ def test_code_that_cannot_be_seated_is_refused_before_play(source, message, tmp_
 def test_names_in_the_config_outrank_the_seats_own():
     names = [*"abcdef"]
     assert spillover.play("contagion", config={"players": names}).results()["names"] == names
+
+
+def test_an_empty_file_is_said_to_offer_nothing(tmp_path):
+    (tmp_path / "empty.py").touch()
+    with pytest.raises(InputError, match="There are none"):
+        spillover.play("contagion", [f"{tmp_path / 'empty.py'}:decide"])

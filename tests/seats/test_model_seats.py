@@ -1,6 +1,7 @@
 """Model seats against a real server on 127.0.0.1, in both protocols."""
 
 import json
+import os
 import threading
 
 import pytest
@@ -226,6 +227,7 @@ def test_the_command_seats_two_servers_and_reports_retries_tokens_and_cost(tmp_p
         ({"max_token": 3}, "Did you mean 'max_tokens'"),
         ({"price": "cheap,free"}, "'price'"),
         ({"prompt_file": "missing.txt"}, "Cannot read missing.txt"),
+        ({"prompt_file": os.devnull}, "prompt file .* is empty"),
         ({"api_key_env": "sk-secret"}, "not the key itself"),
         ({"base_url": "127.0.0.1:8000"}, "must be an address"),
         ({"base_url": "http://me:sk-secret@127.0.0.1"}, "no password"),

@@ -1,11 +1,8 @@
 """The `spillover` command. Commands import what they need when they run, so that `--help` loads no Numba."""
 
-import pkgutil
-from importlib import import_module
-
 import typer
 
-from spillover.cli import commands
+from spillover.cli.commands import games, join, league, play, serve, simulate, verify, view
 from spillover.errors import InputError, SpilloverError
 
 EXIT_FAILED, EXIT_BAD_INPUT = 1, 2
@@ -18,10 +15,10 @@ def build_app() -> typer.Typer:
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,  # they would print local variables, keys among them
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}").register(app)
+    for commands in (games, play, simulate, verify, view, serve, join, league):
+        commands.register(app)
     return app
 
 

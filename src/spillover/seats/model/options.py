@@ -67,6 +67,8 @@ class Model(BaseModel):
                 if options.get(key):
                     raise InputError(f"Give a model either '{key}' or '{key}_file', not both.")
                 options |= {key: read_text(Path(file).expanduser(), LONGEST_PROMPT), f"{key}_file": None}
+                if not options[key].strip():
+                    raise InputError(f"The {key} file {file} is empty.")
         try:
             super().__init__(model=model, **options)
         except ValidationError as error:
