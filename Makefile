@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 GAMES := contagion signals ecos
+# PettingZoo runs on Python 3.15, but does not say so yet.
+PAST_PETTINGZOOS_CAP = $(shell $(BIN)/python -c 'import sys; print("--ignore-requires-python" * (sys.version_info >= (3, 15)))')
 
 .PHONY: demo test test-slow lint bench golden
 
@@ -42,7 +44,7 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 	@touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev]' $(PAST_PETTINGZOOS_CAP)
 	@# The hosting platform's certifier needs none of the 400 MB that its package depends on.
 	$(BIN)/pip install --quiet --no-deps 'coworld==0.1.64; python_version < "3.13"'
 	@touch $@ $(VENV)/installed
