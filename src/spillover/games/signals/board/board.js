@@ -118,7 +118,8 @@ function fromView({ slot, tick, city, detectors, your_signals: own, network_stat
 function draw(pen, scene, previous, progress) {
   const plan = planOf(scene.cells, pen.compact);
   drawScenery(pen, plan, scene.own);
-  traffic.drawJams(pen, plan, scene, progress);
+  traffic.drawJams(pen, plan, scene);
+  traffic.drawRing(pen, plan, scene);
   traffic.drawSweeps(pen, plan, scene, progress);
   traffic.drawLights(pen, plan, scene);
   if (scene.cars) traffic.drawCars(pen, plan, scene, previous, progress);

@@ -1,11 +1,12 @@
 /** What moves: cars, lights, full lanes, rings, green waves and the queues at the gates. */
 
 import { ALL_RED, CORRIDORS, entryLink, GATES, LANE, LINKS } from "games/signals/city.js";
-import { mix, range } from "viewer/numbers.js";
+import { mix, range, sum } from "viewer/numbers.js";
 
 // These lie on asphalt, which is dark in both themes.
 export const [GO, STOP, FULL] = ["#3fe0a8", "#ff5d43", "#7e1f1a"];
 export const [MOVING, WAITING, STUCK] = ["#f6f4ee", "#ffc247", "#ff7a59"];
+const [RING, RING_BED] = ["#d36bff", "#24063d"];
 export const LONG_WAIT = 12;
 export const SWEEP_TICKS = 8;
 
@@ -111,13 +112,31 @@ function drawLeftArrow(pen) {
   );
 }
 
-export function drawJams(pen, { lanes, centres }, { links }, progress) {
+export function drawJams(pen, { lanes }, { links }) {
   lanes.forEach(({ at, length }, link) => {
     if (links[link].full) pen.line([at(0), at(length)], { stroke: FULL, width: LANE - 1, cap: "butt" });
   });
-  const ring = LINKS.filter((_, link) => links[link].inRing);
-  const trace = (path) => ring.forEach(({ from, to }) => (path.moveTo(...centres[from]), path.lineTo(...centres[to])));
-  pen.shape({ stroke: "red", width: 2 * LANE + 16, alpha: 0.4 + 0.12 * Math.sin(Math.PI * progress) }, trace);
+}
+
+/** In a colour of its own, because by the time that a ring forms, half the city is red. */
+export function drawRing(pen, { lanes, zoom }, { links }) {
+  const ring = range(LINKS.length).filter((link) => links[link].inRing);
+  if (!ring.length) return;
+  const trace = (path) => {
+    for (const link of ring) {
+      const { at, length } = lanes[link];
+      path.moveTo(...at(0));
+      path.lineTo(...at(length));
+      path.lineTo(...lanes[ring.find((next) => LINKS[next].from === LINKS[link].to)].at(0));
+    }
+  };
+  pen.shape({ stroke: RING, width: LANE + 9 }, trace);
+  pen.shape({ stroke: RING_BED, width: LANE - 2 }, trace);
+  const middle = [0, 1].map((axis) => sum(ring.map((link) => lanes[link].at(0)[axis])) / ring.length);
+  pen.at(...middle, { scale: zoom }, () => {
+    pen.box(-44, -13, 88, 26, 13, { fill: RING });
+    pen.text("Gridlock", 0, 0.5, { size: 14, weight: 700, fill: RING_BED, align: "center" });
+  });
 }
 
 /** A band of green that runs the length of the street. */
