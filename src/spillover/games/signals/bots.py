@@ -2,11 +2,12 @@
 
 from spillover.game import Bot
 from spillover.games.signals import constants as c
+from spillover.games.signals.blind import TIMETABLES, TURNS
 from spillover.games.signals.city import OWN_JUNCTION
 from spillover.games.signals.expert import TUNING, Tuning, best_order
 from spillover.games.signals.lights import busiest_phase, pressure, serving_phase
 from spillover.games.signals.records import DETECTORS, OWN_DETAIL, Action, Seen
-from spillover.kernels import draw, inlined, table, u64
+from spillover.kernels import Ints, draw, inlined, table, u64
 
 CYCLE = table([c.NSG, c.EWG, c.NSL, c.EWL])
 
@@ -49,6 +50,20 @@ def random(seen: Seen, action: Action, dice: int) -> None:
 
 
 @inlined
+def follow_timetable(seen: Seen, action: Action, timetable: Ints) -> None:
+    turn, longest_delay = seen.turn % TURNS, seen.rules.turn_ticks - c.DELAY_MARGIN
+    for own in range(c.SIGNALS_PER_SEAT):
+        junction = OWN_JUNCTION[u64(seen.place), own]
+        verb, phase, delay = timetable[turn, junction, 0], timetable[turn, junction, 1], timetable[turn, junction, 2]
+        give_order(action, own, verb, phase, min(delay, longest_delay))
+
+
+@inlined
+def blind(seen: Seen, action: Action, dice: int) -> None:
+    follow_timetable(seen, action, TIMETABLES[u64(seen.routing)])  # type: ignore[arg-type]
+
+
+@inlined
 def follow_forecast(seen: Seen, action: Action, tuning: Tuning) -> None:
     for own in range(c.SIGNALS_PER_SEAT):
         verb, phase, delay = best_order(seen, own, tuning)
@@ -65,5 +80,6 @@ BOTS = {
     "fixedcycle": Bot("Steps every signal through NSG, EWG, NSL and EWL, a turn each.", fixed_cycle),
     "auto": Bot("Never sends an order, so its signals stay on `auto`.", auto),
     "random": Bot("Gives each signal a random order.", random),
+    "blind": Bot("Follows the best fixed timetable that a search found, and never looks at the traffic.", blind),
     "expert": Bot("Forecasts a turn under every order, and gives the best.", expert, DETECTORS | OWN_DETAIL),
 }

@@ -3,6 +3,7 @@
 from spillover.games.signals import constants as c
 from spillover.games.signals.config import Config
 from spillover.games.signals.records import OtherRules, PublicRules
+from spillover.games.signals.routes import ORIGINAL_ROUTING
 from spillover.match import Json
 from spillover.reply_schema import integer_schema, object_schema
 
@@ -11,8 +12,9 @@ VERSION = 1
 
 def constants(config: Config) -> Json:
     settings = config.model_dump(by_alias=True, include={*PublicRules().plain(), *OtherRules().plain()})
+    if config.routes != ORIGINAL_ROUTING:
+        settings["routes"] = config.routes
     return settings | {
-        "routes": config.routes,
         "turns": config.max_ticks // config.turn_ticks,
         "longestDelay": config.turn_ticks - c.DELAY_MARGIN,
         "mostCars": c.MOST_CARS,
@@ -32,12 +34,15 @@ def constants(config: Config) -> Json:
 _ROUTE_TEXTS = {
     "northFirst": "A car drives north as far as it must, then east or west, then south.",
     "clockwise": (
-        "A car takes a shortest way to its gate's junction. Where that needs a corner, it takes the way that turns "
-        "right: north then east, east then south, south then west, or west then north. So a loop of links can fill up "
-        "with each head car waiting for the next link. Such a ring never clears, and is listed (`gridlock`) after "
-        "{ringTicks} ticks. Each car keeps to its route."
+        "From its first junction to its last, a car drives straight or with one right turn: north then east, east then "
+        "south, south then west, or west then north. It turns left only at those two junctions, to suit their gates."
     ),
 }
+
+_RING_TEXT = """
+
+These routes can lock. If a loop of links fills up, with each head car waiting for the next link, no phase can ever \
+clear it. After {ringTicks} ticks the view lists such a ring's links (`gridlock`)."""
 
 _TEXT = """\
 # Signals
@@ -61,8 +66,8 @@ the stop line, holds up all behind it.
 
 On each tick each gate gets a car with a chance, in thousandths, of {demandWarmPermille}, then {demandPeakPermille} \
 from tick {demandPeakStart}, {demandDeclinePermille} from tick {demandPeakEnd} and 0 from tick {demandEndTick}. Of \
-1000 cars, {throughRunnerPermille} head for the opposite gate, and the rest for a random one. {route_text} It is rejected if its gate already holds {gateQueueCap} cars, or the \
-city and its gates {mostCars}.
+1000 cars, {throughRunnerPermille} head for the opposite gate, and the rest for a random one. {route_text} It is \
+rejected if its gate already holds {gateQueueCap} cars, or the city and its gates {mostCars}.{ring_text}
 
 ## Each tick
 
@@ -111,7 +116,8 @@ def text(config: Config) -> str:
     numbers = constants(config)
     return _TEXT.format(
         **numbers,
-        route_text=_ROUTE_TEXTS[config.routes].format(**numbers),
+        route_text=_ROUTE_TEXTS[config.routes],
+        ring_text="" if config.routes == ORIGINAL_ROUTING else _RING_TEXT.format(**numbers),
         shut_ticks=max(config.clear_ticks, 1),
         override_ticks=config.min_green_ticks + 1,
         example_delay=numbers["longestDelay"] // 2,

@@ -61,7 +61,7 @@ class Config(BaseConfig):
             "demandPeakEnd": 160,
             "demandDeclinePermille": 100,
             "throughRunnerPermille": 300,
-            "parThroughput": 280,
+            "parThroughput": 300,
         },
     }
 

@@ -51,7 +51,9 @@ def phase_for(approach: int, way: int) -> int:
 
 @inlined
 def horizon(seen: Seen) -> int:
-    return min(max(seen.rules.turn_ticks, SHORTEST_HORIZON), LONGEST_HORIZON)
+    """A turn, or longer if a change of phase would have no time to pay."""
+    rules = seen.rules
+    return min(max(rules.turn_ticks, rules.clear_ticks + rules.min_green_ticks, SHORTEST_HORIZON), LONGEST_HORIZON)
 
 
 @inlined

@@ -28,7 +28,7 @@ def _north_first(south: int, east: int) -> int:
 
 
 def _clockwise(south: int, east: int) -> int:
-    """Of the two ways with one corner, the one that turns right. Four such corners close a loop round a block."""
+    """Of the two ways with one corner, the one that turns right. Four such corners close a loop."""
     if south < 0 <= east:
         return NORTH
     return EAST if east > 0 else SOUTH if south > 0 else WEST
