@@ -58,22 +58,29 @@ class Sample:
     def interval(self) -> Mean:
         if not self.error:
             return Mean(self.mean, None, None)
-        student = self._quantile(1 - ALPHA / 2)
-        below, above = (student + self._stretch(side) * (2 * student**2 + 1) for side in (-1, 1))
-        return Mean(self.mean, self.mean - below * self.error, self.mean + above * self.error)
+        return Mean(self.mean, *(self.mean + side * self._reach(side, ALPHA) * self.error for side in (-1, 1)))
 
     def p_value(self) -> float:
         """For a true mean of zero: the level at which the interval would just reach it."""
         if not self.error:
             return 1.0
-        stretch = self._stretch(-1 if self.mean > 0 else 1)
+        stretch = self._stretch(self._side_of_zero)
         reach = max(0.0, abs(self.mean) / self.error - stretch)
         student = 2 * reach / (1 + math.sqrt(1 + 8 * stretch * reach))  # solves reach = t + 2 stretch t^2
         return float(2 * stdtr(self.count - 1, -student))
 
     def detectable(self, alpha: float = ALPHA) -> float | None:
         """The smallest true mean that such a sample would tell from zero four times in five."""
-        return (self._quantile(1 - alpha / 2) + self._quantile(POWER)) * self.error if self.error else None
+        return (self._reach(self._side_of_zero, alpha) + self._quantile(POWER)) * self.error if self.error else None
+
+    @property
+    def _side_of_zero(self) -> int:
+        return -1 if self.mean > 0 else 1
+
+    def _reach(self, side: int, alpha: float) -> float:
+        """How far the interval goes on one side, in standard errors."""
+        student = self._quantile(1 - alpha / 2)
+        return student + self._stretch(side) * (2 * student**2 + 1)
 
     def _stretch(self, side: int) -> float:
         return max(0.0, side * self.skew) / (6 * math.sqrt(self.count))

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spillover.cli import build_app, output
+from spillover.league import references
 
 SHORT = 'game = "contagion"\nreferences = false\nconfig.weeks = 4\n'
 
@@ -52,6 +53,7 @@ class League:
 
 
 @pytest.fixture
-def league(tmp_path, monkeypatch):
+def league(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(output.out, "_width", output.out._width)  # printing a table to a pipe widens the console
+    monkeypatch.setattr(references, "cache_folder", tmp_path_factory.getbasetemp)  # kernels stay in the user's
     return League(tmp_path)

@@ -1,11 +1,15 @@
 import itertools
+import re
 import threading
 from pathlib import Path
 
 import pytest
 
 from spillover import InputError, SpilloverError
-from tests.support.model_server import SILENCE, ModelServer, Raw, Says
+from spillover.cli import output
+from spillover.cli.commands.league import playing
+from spillover.league.running import Progress
+from tests.support.model_server import RESET, SILENCE, ModelServer, Raw, Says
 
 EXAMPLES = Path(__file__).parents[2] / "examples/leagues"
 REPLY = '{"lockdown": 1, "testing": 1}'
@@ -30,6 +34,7 @@ def test_a_model_that_answers_in_prose_is_listed_but_not_ranked(league):
     keys = "rank", "retried_share", "fallback_share", "cost"
     assert [[rows[name][key] for key in keys] for name in ("prose", "slow")] == [[None, 1, 1, None], [1, 1, 0, None]]
     assert "prose is not ranked: the fallback bot made 100.0%" in said
+    assert "100.0% fallback" in said
     assert "No verdict" in league.command("compare", league.out, "prose", "terse").output
 
 
@@ -38,6 +43,7 @@ def test_a_reply_with_the_wrong_keys_is_exposed_in_signals(league):
         league.write('game = "signals"\nseeds = 1\nreferences = false\n' + player(server, "mute"))
         assert "mute gave no order in 100.0% of its decisions" in league.run()
     assert league.rows()["mute"]["idle_share"] == 1
+    assert "100.0% no order" in league.text()
 
 
 def test_a_cap_leaves_cheap_and_dear_players_on_the_same_seeds_and_holds_across_resumes(league):
@@ -76,10 +82,15 @@ def test_a_cap_cannot_be_kept_without_usage(league):
 
 
 def test_a_silent_model_fails_its_episode_and_the_next_run_pays_only_for_the_rest(league):
-    with ModelServer(lambda request: SILENCE if request.view["week"] == 2 else REPLY) as server:
+    with ModelServer(lambda request: RESET if request.view["week"] == 2 else REPLY) as server:
         league.short("seeds = 1\n" + player(server, "flaky", "retries = 0", "price = 0"))
         with pytest.raises(SpilloverError, match="6 episodes failed every try"):
-            league.run("--wait", 1)
+            league.run()
+        with ModelServer(lambda request: SILENCE) as silent:  # so that no answer has to beat the short wait
+            league.short("seeds = 1\n" + player(silent, "flaky", "retries = 0", "price = 0"))
+            with pytest.raises(SpilloverError, match="6 episodes failed every try"):
+                league.run("--wait", 0.1)
+        league.short("seeds = 1\n" + player(server, "flaky", "retries = 0", "price = 0"))
         assert league.rows() == {}
         assert "6 episodes failed, and every seed with one is left out" in league.text()
         server.script = lambda request: REPLY
@@ -101,6 +112,46 @@ def test_a_player_that_never_played_can_be_put_right_but_a_prompt_that_did_canno
         league.short("seeds = 1\n" + plan.replace("Care", "Dare"))
         with pytest.raises(InputError, match=r"its prompt was 'Care\.' and is now 'Dare\.'"):
             league.run()
+
+
+def test_long_prompts_are_told_apart_where_they_differ_and_not_by_a_last_newline(league):
+    opening = "Weigh the lives of your citizens against their output. " * 5
+    with ModelServer(lambda request: REPLY) as server:
+        players = player(server, "a", 'prompt_file = "a.txt"') + player(server, "b", f'prompt = "{opening}Lock early."')
+        league.short('seeds = 1\nformat = "selfplay"\n' + players)
+        league.write(opening + "Test early.", "a.txt")
+        said = league.run()
+        assert all(f"their output. {ending}" in said for ending in ("Test early.", "Lock early."))
+        league.write(opening + "Test early.\n\n", "a.txt")
+        assert "of which 0 are left" in league.run()
+        league.write(opening + "Test late.", "a.txt")
+        with pytest.raises(InputError, match=r"was '….*Test early\.' and is now '….*Test late\.'"):
+            league.run()
+
+
+def test_retries_are_counted_and_each_players_warning_is_told_once(league, monkeypatch):
+    calls, progress = itertools.count(), Progress(tell=output.warn)
+    monkeypatch.setattr(playing, "Progress", lambda tell: progress)
+
+    def script(request):
+        if next(calls) < 3:
+            return Raw(429, {"error": "slow down"}, {"Retry-After": "0"})
+        return Says(REPLY, tokens=(10, 10))
+
+    with ModelServer(script) as server:
+        league.short("seeds = 2\n" + player(server, "m1") + player(server, "m2"))
+        said = league.run()
+    assert progress.retried_requests == 3
+    assert [said.count(f"{name}: Warning: the server counted only 10 ") for name in ("m1", "m2")] == [1, 1]
+
+
+def test_a_dry_run_says_how_far_a_larger_budget_would_stretch(league):
+    def dry_run(seeds):
+        league.short(f'seeds = {seeds}\nmax_cost = 9\nplayers.m = {{ seat = "openai:m", price = [1, 4] }}')
+        return league.run("--dry-run")
+
+    bought = re.search(r"buys (\d+) of 999 seeds\.", dry_run(999))[1]
+    assert f"buys 2 of 2 seeds, and would stretch to {bought}." in dry_run(2)
 
 
 def test_episodes_run_together_up_to_the_limit_for_a_server_and_ride_out_rate_limits(league):
@@ -144,7 +195,7 @@ def test_the_example_of_four_models_on_three_games_keeps_to_one_budget(league, p
 
 def test_the_standard_suite_prints_its_cost_first(league, provider):
     said = league.command("suite", "openai:m", "-o", "price=1,4", "--out", league.out, "--dry-run").output
-    calls = {words[1]: words[3] for words in map(str.split, said.splitlines()) if words[0] == "openai:m"}
+    calls = {words[1]: words[3] for words in map(str.split, said.splitlines()) if words[:1] == ["openai:m"]}
     assert calls == {"contagion": "1,200", "ecos": "300", "signals": "1,280"}
     assert "Estimated cost: $" in said
     assert not provider.received

@@ -2,15 +2,21 @@
 
 import csv
 import json
+import re
+import sqlite3
+from contextlib import closing
+from itertools import combinations
 from urllib.parse import unquote
 
 import pytest
 
 import spillover
+from spillover.cli import output
 from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.model_server import ModelServer, Says
 
 NAME = "=1+1, <img src=x onerror=alert(1)> [b]é"
+BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
 TALK = "</script><b>hush"
 
 
@@ -34,6 +40,10 @@ def server(league):
 def table(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def overlap(a, b):
+    return a["left"] < b["right"] and b["left"] < a["right"] and abs(a["top"] - b["top"]) < 0.7 * a["height"]
 
 
 def chats(league, player, *flags):
@@ -83,6 +93,27 @@ def test_a_bots_decisions_are_chosen_by_gain_and_test_seeds_are_held_back(league
         assert json.loads(answer["content"]) == spillover.bot("contagion", "sentinel")(view)
 
 
+def test_a_terminal_of_80_columns_gets_every_figure_unbroken(league, server, monkeypatch):
+    whole = league.text()
+    for name, value in ("_force_terminal", True), ("_width", 80):
+        monkeypatch.setattr(output.out, name, value)
+    narrow = league.text()
+    assert max(map(len, whole.splitlines())) > 80 >= max(map(len, narrow.splitlines()))
+    figures = re.compile(r"[\d,]+ to [−+]?[\d,]+|not enough data|Corrected|Tokens out|Spillover")
+    assert sorted(figures.findall(narrow)) == sorted(figures.findall(whole))
+    assert len(figures.findall(whole)) >= 9
+
+
+def test_a_report_outlives_the_bots_that_played_it(league):
+    league.short('seeds = 2\nplayers = { same = "random", changed = "laggard" }')
+    league.run()
+    with closing(sqlite3.connect(league.out / "league.sqlite")) as database, database:
+        database.execute("""UPDATE league SET terms = replace(terms, '"laggard"', '"sentinel"')""")
+    league.command("report", league.out)
+    page = (league.out / "report.html").read_text()
+    assert (page.count("<a "), page.count("this release cannot replay it")) == (3, 3)
+
+
 def test_no_output_replaces_the_store(league):
     league.short('seeds = 1\nplayers.a = "random"')
     league.run()
@@ -103,16 +134,19 @@ def test_the_report_shows_names_as_text_fits_a_phone_and_links_to_episodes(repor
     plain, private = reports
     open_one = request.getfixturevalue("open_page")
     page = open_one(plain.as_uri(), viewport={"width": 360, "height": 700})
-    assert NAME in page.locator(".standings td:nth-child(2)").all_inner_texts()
+    assert NAME in page.locator(".standings td:nth-child(2) span").all_inner_texts()
     assert page.locator("main img, main b, script").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for width in 1280, 360:
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.evaluate("[...document.querySelectorAll('.scroll')].every(e => e.scrollWidth <= e.clientWidth)")
+        labels = page.locator("figure").first.locator(".label").evaluate_all(BOXES)
+        assert not any(overlap(first, second) for first, second in combinations(labels, 2))
     assert page.locator("figure .point").count() == 6
     assert page.locator("table.words thead th").all_inner_texts() == ["Player", "prompt", "temperature"]
     assert page.locator("a").count() == 9
     for report, has_transcript in (plain, False), (private, True):
-        link = open_one(report.as_uri()).locator("tr", has_text=NAME).locator("a").first
-        episode = open_one(link.evaluate("link => link.href"))
-        episode.wait_for_selector("canvas")
-        assert (
-            '"transcript":null' not in (report.parent / unquote(link.get_attribute("href"))).read_text()
-        ) == has_transcript
+        link = (open_one(report.as_uri()) if has_transcript else page).locator("tr", has_text=NAME).locator("a").first
+        episode = (report.parent / unquote(link.get_attribute("href"))).read_text()
+        assert ('"transcript":null' not in episode) == has_transcript
+    open_one(link.evaluate("link => link.href")).wait_for_selector("canvas")

@@ -72,24 +72,35 @@ def test_a_second_run_is_refused_while_standings_can_be_read(league):
         assert league.rows()["a"]["seeds"] == 2
 
 
-def test_code_that_is_late_or_kills_its_process_is_tried_again_and_never_scored_so(league):
+def test_a_source_saved_again_by_another_editor_is_the_same_player(played):
+    source = (played.folder / "mine.py").read_text()
+    (played.folder / "mine.py").write_text(source + "\n\n", encoding="utf-8-sig", newline="\r\n")
+    assert "of which 0 are left" in played.run()
+
+
+def test_code_that_kills_its_process_is_tried_again(league):
     league.write(
         """
-        import os, pathlib, time
+        import os, pathlib
         def decide(view):
-            for name, mishap in ("died", lambda: os._exit(1)), ("slept", lambda: time.sleep(600)):
-                if not (mark := pathlib.Path(__file__).with_name(name)).exists():
-                    mark.touch()
-                    mishap()
+            if not (mark := pathlib.Path(__file__).with_name("died")).exists():
+                mark.touch()
+                os._exit(1)
             return {"lockdown": 1, "testing": 2}
         """,
         "frail.py",
     )
     league.short('seeds = 1\nformat = "selfplay"\nplayers.frail = "frail.py:decide"')
-    said = league.run("--wait", 2)
-    assert "code died" in said
-    assert "did not answer in time" in said
+    assert "code died" in league.run()
     assert league.rows()["frail"]["fallback_share"] == 0
+
+
+def test_code_that_is_late_is_never_scored(league):
+    league.write("import time\ndef decide(view): time.sleep(600)", "sleepy.py")
+    league.short('seeds = 1\nformat = "selfplay"\nplayers.sleepy = "sleepy.py:decide"')
+    with pytest.raises(SpilloverError, match=r"1 episode failed every try.*did not answer in time"):
+        league.run("--wait", 0.05)
+    assert league.rows() == {}
 
 
 def test_code_that_raises_is_listed_but_not_ranked(league):

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -95,6 +96,10 @@ def test_ecos_is_broken_down_by_role(league):
     roles = spillover.simulate("ecos", seeds=range(4), config=config, measures=True)[1]["role"]
     expected = {name: own[roles == role].mean() for role, name in enumerate(["grass", "grazers", "predators"])}
     assert {name: role["mean"] for name, role in league.rows()["dice"]["roles"].items()} == pytest.approx(expected)
+    league.command("report", league.out)
+    gains = own - spillover.simulate("ecos", seeds=range(4), config=config)
+    best, _, worst = re.findall(r'html">(.*?)</a>', (league.out / "report.html").read_text().replace("−", "-"))
+    assert [float(best), float(worst)] == pytest.approx([gains.max(), gains.min()], abs=0.005)
 
 
 def test_signals_is_played_alone_and_shown_by_quadrant(league):
@@ -124,6 +129,20 @@ def test_the_normalised_score_is_anchored_on_other_seeds_than_the_runs(league):
     assert [row["player"] for row in standings["overall"]] == ["best", "plain", "ruin"]
     assert standings["games"]["long"][-1]["normalised"] < -1000 < -110 < standings["overall"][-1]["mean"]
     assert all(name in text for name in ("doing nothing", "best blind policy", "fallback (sentinel)"))
+    assert "In long, those bounds hold most seeds of ruin." in text
+
+
+def test_the_wait_for_references_is_explained_and_comes_only_once(league):
+    league.write('game = "contagion"\nseeds = 2\nconfig.weeks = 5\nplayers.a = "random"')
+    said = league.run()
+    assert "First the reference bots play 7,200 episodes of contagion" in said
+    assert "tuned for the game's own config" in said
+    assert "First the reference" not in league.command("run", league.plan, "--out", league.folder / "again").output
+
+
+def test_standings_state_their_setting(league):
+    league.short('seeds = 1\nrepeats = 2\nbackground = "laggard"\nplayers.a = "random"')
+    assert "background: laggard. Config: weeks = 4. Each seating is played 2 times. Rules version 1." in league.run()
 
 
 def test_a_store_of_format_1_is_still_read(league):

@@ -3,9 +3,12 @@ import pytest
 from scipy import stats
 
 import spillover
-from spillover.intervals import Sample, mean_with_interval
+from spillover.intervals import Mean, Sample, mean_with_interval
+from spillover.league import notes
 from spillover.league.ranking import ranking_of
 from spillover.league.scale import Scale
+from spillover.league.standings import Table
+from spillover.league.wording import POINTS, span
 
 
 def test_a_symmetric_sample_has_students_interval_and_p_value():
@@ -65,6 +68,25 @@ def test_the_detectable_difference_is_detected_four_times_in_five():
     samples = np.random.default_rng(6).normal(size=(1000, 40))
     detectable = np.mean([Sample.of(sample).detectable() for sample in samples])
     assert 0.74 <= np.mean([Sample.of(sample + detectable).p_value() < 0.05 for sample in samples]) <= 0.84
+
+
+def test_a_difference_that_is_not_separated_is_below_the_one_said_to_be_detectable():
+    samples = map(Sample.of, np.random.default_rng(7).exponential(size=(500, 3)) - 3)
+    missed = [sample for sample in samples if sample.p_value() > 0.01]
+    assert len(missed) > 100
+    assert all(abs(sample.mean) < sample.detectable(0.01) for sample in missed)
+
+
+def test_rounding_never_makes_an_interval_look_like_a_point():
+    assert span(Mean(100, 99.76, 100.24), POINTS) == "99.8 to 100.2"
+    assert span(Mean(100, 99.2, 100.8), POINTS) == "99 to 101"
+
+
+def test_every_tied_player_is_named_in_a_tie_even_if_its_neighbours_are_separated_from_it():
+    steady = np.array([0.0, 1, 0, 1, 0, 1])
+    by_seed = {"wild": 100 * steady - 30, "second": steady + 10, "last": steady[::-1]}
+    table = Table([], ranking_of(by_seed), by_seed)
+    assert [note.partition(" are")[0] for note in notes._separation(table, 1)] == ["wild and second", "wild and last"]
 
 
 def test_each_role_is_normalised_on_its_own_scale_and_a_collapse_is_bounded():

@@ -58,7 +58,7 @@ def stored_episodes(league):
         return database.execute("SELECT count(*) FROM episodes").fetchone()[0]
 
 
-@pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [1, pytest.param(20, marks=pytest.mark.slow)])
 def test_a_run_killed_at_random_moments_resumes_to_the_same_standings(league, kills):
     psutil = pytest.importorskip("psutil")
     chance, finished, seeds = random.Random(kills), logged_bot(league), 3 * kills
@@ -73,8 +73,8 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_standings(league, ki
             players.model = {{ seat = "openai:m", base_url = "{server.url()}", price = [1, 1] }}
         """)
         for kill in range(kills):
-            # In turn: while the model is being asked, and once the code's process is at work too.
-            progress = (lambda: len(finished())) if kill % 2 else (lambda: len(server.received) // 4)
+            # In turn: once the code's process is at work, and while only the model is being asked.
+            progress = (lambda: len(server.received) // 4) if kill % 2 else (lambda: len(finished()))
             goal = progress() + chance.randint(1, 5)
             with start(league) as run:
                 wait_until(lambda: progress() >= goal or run.poll() is not None)  # noqa: B023

@@ -3,7 +3,9 @@
 import asyncio
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from spillover.errors import InvalidReplyError
@@ -22,6 +24,9 @@ class Answers:
     store: Store
     purse: Purse
     timed: bool
+    on_notice: Callable[[str, str], None]
+    """Takes a model's name, and what its seat has to say."""
+
     calls: set[asyncio.Task[Decision]] = field(default_factory=set)
 
     def wrap(self, number: int, seat: Seat) -> Seat:
@@ -51,6 +56,7 @@ class RememberingSeat(Seat):
             vars(attempt).update(vars(own))
 
     async def _call(self, question: str, request: Request, attempt: Attempt) -> Decision:
+        request = replace(request, notify=partial(self._answers.on_notice, self.name))
         async with self._answers.purse.calling(self._answers.fixture.contest, self.name):
             try:
                 decision = await self._seat.decide(request, attempt)

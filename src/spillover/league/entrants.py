@@ -96,7 +96,9 @@ def _model(seat: str, options: Table, folder: Path) -> Model:
 
 def _of_model(model: Model, game: Game, config: BaseConfig) -> dict[str, Any]:
     told = {"game's briefing": _digest(game.briefing.text(config)) if model.briefing is None else None}
-    return {"seat": model.model} | model.model_dump(mode="json", include=_PLAYING_OPTIONS) | told
+    options = model.model_dump(mode="json", include=_PLAYING_OPTIONS)
+    as_sent = {key: options[key].strip() for key in ("prompt", "briefing") if options[key]}
+    return {"seat": model.model} | options | as_sent | told
 
 
 def _beside(folder: Path, path: str) -> Path:

@@ -107,14 +107,13 @@ class Timekeeper(Watcher):
 
     names: Sequence[str]
     timed: bool
-    on_notice: Callable[[str], None]
 
     def decided(self, seat: int, decision: Decision) -> None:
         if decision.cause == "timeout" and not self.timed:
             raise SeatError(f"Seat {seat} ({self.names[seat]}) did not answer in time. --wait allows more.")
 
     def notice(self, text: str) -> None:
-        self.on_notice(text)
+        """A league counts what goes wrong at a seat, and does not log each case."""
 
 
 @dataclass(frozen=True)
@@ -131,19 +130,14 @@ class TableJob:
     def __call__(self) -> Played:
         return played_from(run_to_end(self.play(Connections())))
 
-    async def play(
-        self,
-        connections: Connections,
-        wrap: Callable[[int, Seat], Seat] = lambda number, seat: seat,
-        on_notice: Callable[[str], None] = lambda text: None,
-    ) -> Referee:
+    async def play(self, connections: Connections, wrap: Callable[[int, Seat], Seat] = lambda _, seat: seat) -> Referee:
         game, config = self.rules.load(seed=self.seed, players=self.names)
         seats = []
         for number, (name, choice) in enumerate(zip(self.names, self.choices, strict=True)):
             seat = make_seat(choice, game, config, number, connections, self.wait)
             seat.name = seat.name if seat.kind == "bot" else name
             seats.append(wrap(number, seat))
-        clocks, watcher = game.clocks(config) if self.timed else None, Timekeeper(self.names, self.timed, on_notice)
+        clocks, watcher = game.clocks(config) if self.timed else None, Timekeeper(self.names, self.timed)
         referee = Referee(game, config, seats, clocks=clocks, wait=self.wait, watcher=watcher)
         await referee.run()
         return referee

@@ -34,6 +34,9 @@ class Estimate:
     affordable_seeds: int
     """Of the plan's, those already played included."""
 
+    spare_seeds: int
+    """How many more than the plan's the budget would buy. Zero without a budget."""
+
     @property
     def calls(self) -> int:
         return sum(item.calls for item in self.items)
@@ -67,4 +70,15 @@ def estimate(plan: Plan, schedule: Schedule, purse: Purse) -> Estimate:
         too_dear = (by_seed > 0) & (purse.spent + by_seed.cumsum() + (MARGIN - 1) * by_seed > purse.limit)
     seeds = len(schedule.seeds)
     affordable = seeds - int(too_dear.sum())
-    return Estimate(seeds, schedule.episodes, schedule.episodes_left, items, purse.spent, purse.limit, affordable)
+    spare = _spare_seeds(plan, purse, float(by_seed.sum())) if affordable == seeds else 0
+    return Estimate(
+        seeds, schedule.episodes, schedule.episodes_left, items, purse.spent, purse.limit, affordable, spare
+    )
+
+
+def _spare_seeds(plan: Plan, purse: Purse, planned: float) -> int:
+    first = Schedule(plan.league.model_copy(update={"numbers": 1}), None).fixtures(np.arange(1), "model")
+    block = sum(purse.rates[at.contest, name].for_episode() for at in first for name in models_in(plan, at))
+    if purse.limit is None or not block:
+        return 0
+    return max(0, int((purse.limit - purse.spent - planned) / block - (MARGIN - 1)))

@@ -5,6 +5,7 @@ from typing import Any
 from spillover.errors import InputError, brief
 from spillover.league.store import Store
 from spillover.league.terms import Contest, League
+from spillover.league.wording import excerpt
 
 Identities = dict[tuple[str, str], dict[str, Any]]
 
@@ -32,13 +33,17 @@ def check_extends(store: Store, league: League) -> None:
     for (contest, player), identity in identities_of(league).items():
         for key, before in earlier.get((contest, player), {}).items():
             if (now := identity.get(key)) != before:
-                change = _DIGESTS.get(key) or f"its {key} was {brief(before)} and is now {brief(now)}"
+                change = _DIGESTS.get(key) or f"its {key} was {_quoted(before, now)} and is now {_quoted(now, before)}"
                 subject = f"the player '{player}'" if player else f"the game '{contest}'"
                 way_out = "enter it under a new name, " if player else ""
                 raise InputError(
                     f"This folder holds results that cannot be mixed with new ones for {subject}: {change}. "
                     f"Undo the change, {way_out}or use another --out."
                 )
+
+
+def _quoted(value: object, other: object) -> str:
+    return repr(excerpt(value, [other])) if isinstance(value, str) and isinstance(other, str) else brief(value)
 
 
 def _of_contest(league: League, contest: Contest) -> dict[str, Any]:

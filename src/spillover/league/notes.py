@@ -1,16 +1,24 @@
 """What a reader must know before trusting a table, in sentences."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from spillover.intervals import could_be_missed
+from spillover.league.ranking import Pair, Ranking
 from spillover.league.rows import MOST_FALLBACKS, Row
-from spillover.league.scale import CEILING, FLOOR
+from spillover.league.scale import CEILING, FLOOR, Scale
 from spillover.league.standings import REFERENCE_NAMES, ContestStandings, Standings, Table
+from spillover.league.terms import Contest
 from spillover.league.wording import POINTS, count, dollars, number, share
 
-MOSTLY_IDLE = 0.5
+MOSTLY_BOUNDED = 0.5
 LOPSIDED_MARK = "†"
+SEATINGS = {
+    "solo": "Each player takes each seat in turn, among the background: {background}.",
+    "selfplay": "Each player fills the table. Gain is against a table of the background: {background}.",
+    "mixed": "The players meet, and the background fills any seats left: {background}.",
+}
 
 
 def summary_of(standings: Standings) -> str:
@@ -18,6 +26,19 @@ def summary_of(standings: Standings) -> str:
     seeds = count(planned, f"{standings.league.split} seed")
     spent = f" {dollars(standings.spent)} spent." if standings.spent else ""
     return (f"All players on the same {seeds}." if ranked == planned else f"{ranked:,} of {seeds} are whole.") + spent
+
+
+def setting_of(contest: Contest) -> str:
+    """What someone would need to know to play the same league."""
+    seats = [profile.seat for profile in contest.background]
+    parts = [SEATINGS[contest.format].format(background=", ".join(seats if len(set(seats)) > 1 else seats[:1]))]
+    if contest.changes:
+        parts.append(f"Config: {', '.join(f'{key} = {json.dumps(value)}' for key, value in contest.changes.items())}.")
+    if contest.repeats > 1:
+        parts.append(f"Each seating is played {contest.repeats} times.")
+    if contest.timed:
+        parts.append("The game's clocks apply.")
+    return " ".join([*parts, f"Rules version {contest.rules_version}."])
 
 
 def league_notes(standings: Standings) -> Iterator[str]:
@@ -41,17 +62,34 @@ def league_notes(standings: Standings) -> Iterator[str]:
 
 def overall_notes(table: Table, standings: Standings) -> Iterator[str]:
     yield from _separation(table, POINTS)
+    yield from _lopsided(table.rows)
     yield (
-        f"The mean of the normalised scores, all games weighing the same. One seed of one game is held between "
-        f"{number(FLOOR, POINTS)} and {CEILING}, so that no collapse swamps the rest."
+        f"So that no collapse swamps the rest, one seed of one game is held between {number(FLOOR, POINTS)} and "
+        f"{CEILING}. The scale is then stretched to keep the fallback at 0 and the expert at 100."
     )
+    for each in standings.contests:
+        if bounded := [row.player for row in table.rows if _is_mostly_bounded(each, row.player)]:
+            yield (
+                f"In {each.contest.label}, those bounds hold most seeds of {'; '.join(bounded)}. They hide how far "
+                "out such a player lies, and narrow its interval: go by the game's own table."
+            )
+        if idle := [row.player for row in each.table.rows if row.is_mostly_idle and row.player in table.by_seed]:
+            yield f"Mostly gave no order in {each.contest.label}: {'; '.join(idle)}."
+    if unranked := [row.player for row in table.rows if row.rank is None]:
+        yield f"Not ranked, for too many fallbacks in a game: {'; '.join(unranked)}."
     if absent := {name for each in standings.contests for name in each.contest.players} - set(table.by_seed):
         yield f"Left out, for skipping a game: {'; '.join(sorted(absent))}."
+
+
+def _is_mostly_bounded(standings: ContestStandings, player: str) -> bool:
+    scale, scores = standings.scale, standings.tallies[player].scores.mean(axis=1)
+    return isinstance(scale, Scale) and bool(scale.is_out_of_bounds(scores).mean() > MOSTLY_BOUNDED)
 
 
 def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:
     contest = standings.contest
     yield from _separation(standings.table, like)
+    yield from _lopsided([*standings.table.rows, *standings.references.values()])
     for row in standings.table.rows:
         yield from _conduct(row)
     background = standings.tallies[None].conduct
@@ -61,6 +99,8 @@ def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:
         yield f"There is no normalised score: {standings.scale}."
     elif contest.format == "mixed":
         yield "The references are measured alone among the background, not in this field."
+    if standings.references and contest.changes:
+        yield "The reference bots were tuned for the game's own config, so with this one they may be easy to beat."
     lacking = [REFERENCE_NAMES[name] for name in ("idle", "blind") if name not in standings.references]
     if standings.references and lacking:
         yield f"{contest.game.capitalize()} has no bot for these reference rows: {', '.join(lacking)}."
@@ -68,17 +108,30 @@ def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:
 
 
 def _separation(table: Table, like: float) -> Iterator[str]:
-    for names in pairwise(table.ranking.order):
-        if not (pair := table.ranking.pairs[names]).separated:
-            if pair.detectable is not None:
-                why = f"the smallest difference that these seeds could show is {number(pair.detectable, like)}"
-            elif pair.difference.count > 1 and not pair.difference.mean:
-                why = "they scored the same on every seed"
-            else:
-                why = "not enough data"
-            yield f"{pair.ahead} and {pair.behind} are not separated: {why}."
-    if any(row.score.is_lopsided for row in table.rows):
-        yield f"{LOPSIDED_MARK} A few extreme seeds carry this mean, so its interval is rough. Play more seeds."
+    for pair in _ties_to_tell(table.ranking):
+        if pair.detectable is not None:
+            why = f"the smallest difference that these seeds could show is {number(pair.detectable, like)}"
+        elif pair.difference.count > 1 and not pair.difference.mean:
+            why = "they scored the same on every seed"
+        else:
+            why = "not enough data"
+        yield f"{pair.ahead} and {pair.behind} are not separated: {why}."
+
+
+def _ties_to_tell(ranking: Ranking) -> list[Pair]:
+    """Those between neighbours in the table, and one for each other player that has any."""
+    ties = [pair for names in pairwise(ranking.order) if not (pair := ranking.pairs[names]).separated]
+    told = {name for pair in ties for name in (pair.ahead, pair.behind)}
+    for names, pair in ranking.pairs.items():
+        if not pair.separated and not told.issuperset(names):
+            ties.append(pair)
+            told.update(names)
+    return ties
+
+
+def _lopsided(rows: Iterable[Row]) -> Iterator[str]:
+    if any(row.score.is_lopsided for row in rows):
+        yield f"{LOPSIDED_MARK} A few extreme seeds carry this mean, so its interval is rough."
 
 
 def _conduct(row: Row) -> Iterator[str]:
@@ -87,7 +140,7 @@ def _conduct(row: Row) -> Iterator[str]:
             f"{row.player} is not ranked: the fallback bot made {share(row.conduct['fallback'])} of its decisions, "
             f"and the limit is {MOST_FALLBACKS:.0%}. The first time: {row.conduct['problem']}"
         )
-    if row.conduct.get("idle", 0) > MOSTLY_IDLE:
+    if row.is_mostly_idle:
         yield (
             f"{row.player} gave no order in {share(row.conduct['idle'])} of its decisions, so its score may be "
             "that of doing nothing. Check that its replies use the game's keys."

@@ -175,10 +175,13 @@ def _entry(label: str, section: GameSection, tables: dict[str, Table], folder: P
     )
     if study.bots_ignore and meets_bots:
         notes.append(f"The background's bots ignore {study.bots_ignore}, so these scores say nothing of persuasion.")
+    resolved = {key: value for key, value in config.resolved().items() if key not in ("seed", "players")}
+    usual = game.config.resolve({}, variant=resolved["variant"], seed=0).resolved()
     contest = Contest(
         label=label,
         game=game.name,
-        config={key: value for key, value in config.resolved().items() if key not in ("seed", "players")},
+        config=resolved,
+        changes={key: value for key, value in resolved.items() if value != usual.get(key)},
         rules_version=game.rules_version(config),
         format=layout,
         timed=timed,

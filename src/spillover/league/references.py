@@ -4,7 +4,9 @@ import asyncio
 import hashlib
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from spillover.league.entrants import behaviour_of
 from spillover.league.episodes import BotJob, Rules
 from spillover.league.outcomes import Reference
 from spillover.league.plan import Entry
-from spillover.league.terms import FIRST_REFERENCE_SEED, Values
+from spillover.league.terms import FIRST_REFERENCE_SEED, Seeds, Values
 from spillover.league.workers import Workers
 from spillover.study import study_of
 
@@ -24,49 +26,58 @@ OTHER_EPISODES = 600
 SEEDS_A_JOB = 25
 
 
-async def references_for(entry: Entry, workers: Workers, announce: Callable[[str], None]) -> dict[str, Reference]:
-    """Those that the game has. None can be had among a background that is slow or costs money."""
+@dataclass(frozen=True)
+class Trial:
+    """One reference bot in one setting. A mixed field cannot be played thousands of times, so there it plays solo."""
+
+    entry: Entry
+    bot: str
+    episodes: int
+    cache: Path
+
+    @property
+    def episodes_left(self) -> int:
+        return 0 if self.cache.is_file() else self.episodes
+
+    async def reference(self, workers: Workers, advance: Callable[[int], None]) -> Reference:
+        if self.cache.is_file():
+            return Reference(self.bot, np.frombuffer(self.cache.read_bytes()).reshape(-1, self.entry.contest.seats))
+        scores = await self._scores(workers, advance)
+        keep(self.cache, scores.tobytes())
+        return Reference(self.bot, scores)
+
+    async def _scores(self, workers: Workers, advance: Callable[[int], None]) -> Values:
+        contest, alone = self.entry.contest, self.entry.contest.format == "selfplay"
+        lineups = rounds_for(self.entry.game, "selfplay" if alone else "solo", [self.bot])[0][1:]
+        seeds = FIRST_REFERENCE_SEED + np.arange(self.episodes // len(lineups))
+        rules, background = Rules.of(contest), tuple(profile.seat for profile in contest.background)
+
+        async def play(part: Seeds) -> Values:
+            numbers = np.tile(np.arange(len(lineups)), len(part))
+            scored = await workers.run_bots(BotJob(rules, background, lineups, numbers, part.repeat(len(lineups))))
+            advance(len(numbers))
+            return scored.scores
+
+        scores = np.concatenate(await asyncio.gather(*map(play, np.array_split(seeds, len(seeds) // SEEDS_A_JOB))))
+        return scores if alone else scores.reshape(len(seeds), len(lineups), -1).diagonal(axis1=1, axis2=2).copy()
+
+
+def trials_for(entry: Entry) -> dict[str, Trial]:
+    """By reference, for those that the game has. None can be had among a background that is slow or costs money."""
     game, study = entry.game, study_of(entry.game)
     if not entry.references or any(profile.kind != "bot" for profile in entry.contest.background):
         return {}
     bots = {"idle": study.idle_bot, "blind": study.blind_bot, "fallback": game.fallback_bot, "expert": study.expert_bot}
-    references = {}
-    for name, bot in bots.items():
-        if bot in game.bots:
-            episodes = ANCHOR_EPISODES if name in ANCHORS else OTHER_EPISODES
-            references[name] = Reference(bot, await _cached_scores(entry, bot, episodes, workers, announce))
-    return references
+    return {
+        name: _trial(entry, bot, ANCHOR_EPISODES if name in ANCHORS else OTHER_EPISODES)
+        for name, bot in bots.items()
+        if bot in game.bots
+    }
 
 
-async def _cached_scores(
-    entry: Entry, bot: str, episodes: int, workers: Workers, announce: Callable[[str], None]
-) -> Values:
-    contest, alone = entry.contest, entry.contest.format == "selfplay"
-    company = [] if alone else [profile.identity for profile in contest.background]
-    key = [
-        version("spillover"),
-        vars(Rules.of(contest)),
-        company,
-        episodes,
-        behaviour_of(entry.game, entry.config, bot),
-    ]
-    path = cache_folder() / "references" / f"{bot}-{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]}"
-    if path.is_file():
-        return np.frombuffer(path.read_bytes()).reshape(-1, contest.seats)
-    announce(f"Measuring {bot} in {contest.label}, once")
-    scores = await _scores(entry, bot, episodes, alone, workers)
-    keep(path, scores.tobytes())
-    return scores
-
-
-async def _scores(entry: Entry, bot: str, episodes: int, alone: bool, workers: Workers) -> Values:
-    """A mixed league's field cannot be played thousands of times, so it has the references of a solo one."""
-    lineups = rounds_for(entry.game, "selfplay" if alone else "solo", [bot])[0][1:]
-    seeds = FIRST_REFERENCE_SEED + np.arange(episodes // len(lineups))
-    rules, background = Rules.of(entry.contest), tuple(profile.seat for profile in entry.contest.background)
-    jobs = [
-        BotJob(rules, background, lineups, np.tile(np.arange(len(lineups)), len(part)), part.repeat(len(lineups)))
-        for part in np.array_split(seeds, len(seeds) // SEEDS_A_JOB)
-    ]
-    scores = np.concatenate([scored.scores for scored in await asyncio.gather(*map(workers.run_bots, jobs))])
-    return scores if alone else scores.reshape(len(seeds), len(lineups), -1).diagonal(axis1=1, axis2=2).copy()
+def _trial(entry: Entry, bot: str, episodes: int) -> Trial:
+    contest, behaviour = entry.contest, behaviour_of(entry.game, entry.config, bot)
+    company = [] if contest.format == "selfplay" else [profile.identity for profile in contest.background]
+    key = json.dumps([version("spillover"), vars(Rules.of(contest)), company, episodes, behaviour])
+    name = f"{bot}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+    return Trial(entry, bot, episodes, cache_folder() / "references" / name)

@@ -13,6 +13,7 @@ from spillover.league.tally import Tally, by_seed
 from spillover.league.terms import Contest
 
 MOST_FALLBACKS = 0.05
+MOSTLY_IDLE = 0.5
 SHARES = ("retried", "fallback", "corrected", "idle")
 AMOUNTS = ("input_tokens", "output_tokens", "cost")
 NO_CHANGE = Mean(0.0, 0.0, 0.0)
@@ -42,6 +43,10 @@ class Row:
     @property
     def can_be_ranked(self) -> bool:
         return bool(self.conduct.get("fallback", 0) <= MOST_FALLBACKS)
+
+    @property
+    def is_mostly_idle(self) -> bool:
+        return bool(self.conduct.get("idle", 0) > MOSTLY_IDLE)
 
     @property
     def caution(self) -> str | None:

@@ -18,11 +18,12 @@ from spillover.league.estimate import models_in
 from spillover.league.outcomes import Played
 from spillover.league.plan import Plan
 from spillover.league.purse import Purse
-from spillover.league.references import references_for
+from spillover.league.references import trials_for
 from spillover.league.schedule import Schedule
 from spillover.league.store import Store
 from spillover.league.terms import Fixture, Kind
 from spillover.league.workers import Workers
+from spillover.seats.base import Caution, Retrying
 from spillover.seats.model.connections import Connections
 from spillover.terminal import one_line
 
@@ -37,7 +38,10 @@ class Progress:
     """How a run is going, for whoever shows it."""
 
     tell: Callable[[str], None] = lambda text: None
-    stage: str = ""
+    references: int = 0
+    """Episodes of reference bots that have to be played first."""
+
+    references_played: int = 0
     played: int = 0
     retried_requests: int = 0
     failed: dict[Fixture, str] = field(default_factory=dict)
@@ -87,15 +91,29 @@ class Run:
         return sum(throttle.waiting for throttle in list(self._connections.throttles.values()))
 
     async def play(self) -> None:
-        for label, entry in self._plan.entries.items():
-            announce = partial(setattr, self._progress, "stage")
-            self._store.set_references(label, await references_for(entry, self._workers, announce))
-        self._progress.stage = ""
+        await self._measure_references()
         try:
             async with self._connections, asyncio.TaskGroup() as self._tasks:
                 await self._start_blocks()
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
+
+    async def _measure_references(self) -> None:
+        def advance(episodes: int) -> None:
+            self._progress.references_played += episodes
+
+        wanted = {label: trials_for(entry) for label, entry in self._plan.entries.items()}
+        left = {label: sum(trial.episodes_left for trial in trials.values()) for label, trials in wanted.items()}
+        self._progress.references = sum(left.values())
+        if self._progress.references:
+            self._progress.tell(
+                f"First the reference bots play {self._progress.references:,} episodes of "
+                f"{', '.join(filter(left.get, left))}, which can take minutes. Their scores are kept for later "
+                "leagues. A plan with references = false does without them, and without the normalised score."
+            )
+        for label, trials in wanted.items():
+            references = {name: await trial.reference(self._workers, advance) for name, trial in trials.items()}
+            self._store.set_references(label, references)
 
     async def _start_blocks(self) -> None:
         left = np.flatnonzero(self._schedule.unfinished)
@@ -166,10 +184,10 @@ class Run:
 
     async def _play_models(self, fixture: Fixture) -> None:
         async def play(job: TableJob) -> Played:
-            answers = Answers(fixture, self._store, self._purse, job.timed)
+            answers = Answers(fixture, self._store, self._purse, job.timed, self._notice)
             async with self._tables:
                 try:
-                    return played_from(await job.play(self._connections, answers.wrap, self._notice))
+                    return played_from(await job.play(self._connections, answers.wrap))
                 except (SeatError, CostLimitError):
                     await answers.wait_for_the_rest()
                     raise
@@ -204,14 +222,14 @@ class Run:
             return
         self._progress.failed[fixture] = reason
 
-    def _notice(self, text: str) -> None:
-        self._progress.retried_requests += "Trying again in" in text
-        if "): Warning: " in text:
-            self._tell_once("", text)
+    def _notice(self, player: str, notice: str) -> None:
+        self._progress.retried_requests += isinstance(notice, Retrying)
+        if isinstance(notice, Caution):
+            self._tell_once(f"{player}: ", notice)
 
     def _tell_once(self, lead: str, text: str) -> None:
         """Once for all the seats, turns and counts that it is said of."""
-        gist = "".join(sign for sign in text if not sign.isdigit())
+        gist = lead + "".join(sign for sign in text if not sign.isdigit())
         if gist not in self._told:
             self._told.add(gist)
             self._progress.tell(lead + text)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spillover.intervals import mean_with_interval
 from spillover.league.outcomes import Reference
@@ -24,6 +25,11 @@ class Scale:
         zero, hundred = self.fallback.mean(axis=0), self.expert.mean(axis=0)
         by_seed: Values = (100 * (scores - zero) / (hundred - zero)).mean(axis=1)
         return by_seed
+
+    def is_out_of_bounds(self, scores: Values) -> NDArray[np.bool_]:
+        """By seed."""
+        normalised = self.normalised(scores)
+        return (normalised < FLOOR) | (normalised > CEILING)
 
     def bounded(self, scores: Values) -> Values:
         """The same, held between the floor and the ceiling, and stretched so that the anchors stay at 0 and 100."""

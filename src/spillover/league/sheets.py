@@ -9,14 +9,16 @@ from spillover.intervals import Mean
 from spillover.league import notes
 from spillover.league.rows import SHARES, Row
 from spillover.league.standings import ContestStandings, Standings, Table
-from spillover.league.wording import NOTHING, POINTS, dollars, number, share, span
+from spillover.league.wording import NOTHING, POINTS, dollars, excerpt, number, share, span
 
-LONGEST_SETTING = 60
+SPENDING = ("Tokens in", "Tokens out", "Cost")
+OVERALL = "The mean of the normalised scores, all games weighing the same."
 
 
 class Cell(NamedTuple):
     text: str
-    interval: str = ""
+    under: str = ""
+    """In small print: an interval, or a warning."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,14 @@ class Sheet:
     """How many of the first columns hold words, not numbers."""
 
     references: list[list[Cell]] = field(default_factory=list)
+    apart: tuple[str, ...] = ()
+    """The headings of columns that make a table of their own, where there is no room for all."""
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
+    setting: str
     main: Sheet
     notes: list[str]
     details: list[Sheet]
@@ -45,14 +50,15 @@ class Section:
 def sections_of(standings: Standings) -> Iterator[Section]:
     if table := standings.overall:
         main = _main_sheet("Overall score", table, [], POINTS)
-        yield Section("Overall", main, list(notes.overall_notes(table, standings)), [], table.rows)
+        yield Section("Overall", OVERALL, main, list(notes.overall_notes(table, standings)), [], table.rows)
     for each in standings.contests:
         references = sorted(each.references.values(), key=lambda row: -row.score.mean)
         like = size_of(each.table.rows + references)
         main = _main_sheet("Mean score", each.table, references, like)
         details = [sheet for sheet in _details(each, references, like) if sheet.lines and len(sheet.headings) > 1]
         said = list(notes.contest_notes(each, like))
-        yield Section(each.contest.title, main, said, details, each.table.rows + references, each)
+        setting = notes.setting_of(each.contest)
+        yield Section(each.contest.title, setting, main, said, details, each.table.rows + references, each)
 
 
 def size_of(rows: Sequence[Row]) -> float:
@@ -66,13 +72,19 @@ def _estimate(mean: Mean | None, like: float, *, signed: bool = False) -> Cell:
 def _main_sheet(score_heading: str, table: Table, references: list[Row], like: float) -> Sheet:
     def score(row: Row) -> Cell:
         cell = _estimate(row.score.interval(), like)
-        return cell._replace(interval=cell.interval + notes.LOPSIDED_MARK * row.score.is_lopsided)
+        return cell._replace(under=cell.under + notes.LOPSIDED_MARK * row.score.is_lopsided)
 
     def rank(row: Row) -> Cell:
         return Cell(NOTHING if row.rank is None else f"{row.rank}{'=' if row.not_separated else ''}")
 
+    def name(row: Row) -> Cell:
+        """Whoever copies this table alone still sees whose score is a bot's."""
+        if not row.can_be_ranked:
+            return Cell(row.player, f"{share(row.conduct['fallback'])} fallback")
+        return Cell(row.player, f"{share(row.conduct['idle'])} no order" if row.is_mostly_idle else "")
+
     first = table.rows[0]
-    columns: dict[str, Callable[[Row], Cell]] = {"Player": lambda row: Cell(row.player), score_heading: score}
+    columns: dict[str, Callable[[Row], Cell]] = {"Player": name, score_heading: score}
     if first.normalised:
         columns["Normalised"] = lambda row: _estimate(row.normalised, POINTS)
     if first.gain:
@@ -82,7 +94,7 @@ def _main_sheet(score_heading: str, table: Table, references: list[Row], like: f
     columns["Episodes"] = lambda row: Cell(f"{row.episodes:,}")
     lines = [[rank(row), *(cell(row) for cell in columns.values())] for row in table.rows]
     below = [[Cell(""), *(cell(row) for cell in columns.values())] for row in references]
-    return Sheet("Standings", ["Rank", *columns], lines, 2, below)
+    return Sheet("Standings", ["Rank", *columns], lines, 2, below, apart=("Gain", "Spillover"))
 
 
 def _details(standings: ContestStandings, references: list[Row], like: float) -> Iterator[Sheet]:
@@ -92,18 +104,20 @@ def _details(standings: ContestStandings, references: list[Row], like: float) ->
         return [Cell(row.player), *(_estimate(mean, like) for mean in row.roles.values())]
 
     yield Sheet("By role", ["Player", *rows[0].roles], [*map(by_role, rows)], references=[*map(by_role, references)])
-    yield _conduct(rows)
+    yield _conduct(rows, any(profile.kind == "model" for profile in contest.players.values()))
     yield _numbers("The game's measures, in a mean episode", {row.player: row.measures for row in rows})
     yield _numbers(
         "Change in the other seats' measures", {row.player: row.measures_spilled for row in rows}, signed=True
     )
     for name in (measure.name for measure in contest.measures if measure.shown == "each place"):
-        yield _numbers(f"{_label(name)}, by place", {row.player: row.measures_by_place[name] for row in rows})
+        yield _numbers(
+            f"{_label(name).capitalize()}, by place", {row.player: row.measures_by_place[name] for row in rows}
+        )
     yield _settings(standings)
 
 
 def _label(key: str) -> str:
-    return key if key.isupper() else key.replace("_", " ").capitalize()
+    return key.replace("_", " ")
 
 
 def _numbers(title: str, by_player: dict[str, dict[str, float]], *, signed: bool = False) -> Sheet:
@@ -115,39 +129,29 @@ def _numbers(title: str, by_player: dict[str, dict[str, float]], *, signed: bool
     return Sheet(title, ["Player", *map(_label, sizes)], lines)
 
 
-def _conduct(rows: list[Row]) -> Sheet:
-    headings = [
-        "Player",
-        "Decisions",
-        "Retried",
-        "Fallback",
-        "Corrected",
-        "No order",
-        "Tokens in",
-        "Tokens out",
-        "Cost",
-    ]
+def _conduct(rows: list[Row], with_models: bool) -> Sheet:
+    headings = ["Player", "Decisions", "Retried", "Fallback", "Corrected", "No order"]
+    headings += SPENDING * with_models
     lines = []
     for row in rows:
         if done := row.conduct:
             tokens = ["unknown" if done[key] is None else f"{done[key]:,}" for key in ("input_tokens", "output_tokens")]
             shares = [share(done[key]) for key in SHARES]
-            lines.append([*map(Cell, [row.player, f"{done['decisions']:,}", *shares, *tokens, dollars(done["cost"])])])
-    return Sheet("Decisions and cost", headings, lines)
+            texts = [row.player, f"{done['decisions']:,}", *shares, *tokens, dollars(done["cost"])]
+            lines.append([*map(Cell, texts[: len(headings)])])
+    return Sheet("Decisions and cost" if with_models else "Decisions", headings, lines, apart=SPENDING)
 
 
 def _settings(standings: ContestStandings) -> Sheet:
     models = {name: profile.identity for name, profile in standings.contest.players.items() if profile.kind == "model"}
     keys = next(iter(models.values()), {})
-    differing = [key for key in keys if len({json.dumps(settings.get(key)) for settings in models.values()}) > 1]
-    lines = [
-        [Cell(name), *(Cell(_setting(settings.get(key))) for key in differing)] for name, settings in models.items()
-    ]
-    return Sheet("Where the models' settings differ", ["Player", *differing], lines, words=1 + len(differing))
+    texts = {key: [_as_text(settings.get(key)) for settings in models.values()] for key in keys}
+    columns = {key: [excerpt(text, column) for text in column] for key, column in texts.items() if len({*column}) > 1}
+    lines = [[*map(Cell, line)] for line in zip(models, *columns.values(), strict=True)]
+    return Sheet("Where the models' settings differ", ["Player", *columns], lines, words=1 + len(columns))
 
 
-def _setting(value: object) -> str:
+def _as_text(value: object) -> str:
     if value is None or value in ("", {}):
         return NOTHING
-    text = " ".join(value.split()) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= LONGEST_SETTING else f"{text[:LONGEST_SETTING]}… ({len(text):,} characters)"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,6 +1,7 @@
 """The files on which a player's code depends."""
 
 import ast
+import codecs
 import hashlib
 import inspect
 from collections.abc import Iterable, Iterator
@@ -53,11 +54,12 @@ def files_under(path: Path) -> list[Path]:
 
 
 def digest_of(files: Iterable[Path]) -> str:
-    """Of their contents alone, so that a folder can move. Python's line endings do not count."""
+    """Of their contents alone, so that a folder can move. Python's line endings, mark and last blanks do not count."""
     digest = hashlib.sha256()
     for path in files:
-        if path.suffix == ".py":
-            digest.update(hashlib.sha256(b"\n".join(path.read_bytes().splitlines())).digest())
+        if path.suffix.lower() == ".py":
+            lines = path.read_bytes().removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
+            digest.update(hashlib.sha256(b"\n".join(lines)).digest())
         else:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

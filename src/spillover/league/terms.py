@@ -58,6 +58,9 @@ class Contest(BaseModel):
     config: dict[str, Any]
     """Resolved, but for the seed and the players' names."""
 
+    changes: dict[str, Any] = {}
+    """The part of the config that is not the variant's own."""
+
     rules_version: str
     format: Format
     timed: bool

@@ -11,6 +11,14 @@ Verdict = Literal["valid", "invalid", "late", "error"]
 Notify = Callable[[str], None]
 
 
+class Retrying(str):
+    """A notice that a request failed, and will be made again."""
+
+
+class Caution(str):
+    """A notice that the seat plays on, but not quite as it was told to."""
+
+
 @dataclass(kw_only=True)
 class Attempt:
     """One try at one decision. The seat fills it in as it goes, so that a try cut short still leaves a record."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spillover.errors import SpilloverError
 from spillover.files import write_atomically
 from spillover.league.reliving import relive
 from spillover.league.standings import ContestStandings
@@ -18,8 +19,12 @@ KINDS = ("best", "median", "worst")
 
 
 class Highlight(NamedTuple):
-    page: Path
-    score: float
+    page: Path | None
+    """None if this release cannot play the episode again."""
+
+    merit: float
+    """Its score or, where roles score on different scales, its gain."""
+
     seed: int
     place: str
 
@@ -34,13 +39,19 @@ def remove_pages(folder: Path) -> None:
 def write_pages(
     store: Store, standings: ContestStandings, seeds: Seeds, player: str, stem: Path, transcripts: bool
 ) -> Iterator[Highlight]:
-    """In the order of `KINDS`. Where roles score on different scales, episodes are ordered by gain."""
+    """In the order of `KINDS`."""
     contest, scores = standings.contest, standings.tallies[player].scores
     merit = scores - standings.tallies[None].scores if contest.places_are_roles else scores
     order = np.argsort(merit, axis=None, kind="stable")
     for kind, index in zip(KINDS, order[[-1, len(order) // 2, 0]], strict=True):
         row, repeat, place = map(int, np.unravel_index(index, scores.shape))
         fixture, score = fixture_of(contest, player, int(seeds[row]), repeat, place), float(scores[row, repeat, place])
-        relived, page = relive(store, contest, fixture, place, score), stem.with_name(f"{stem.name}-{kind}.html")
-        write_atomically(page, page_for(relived.replay, relived.transcript if transcripts else None).encode())
-        yield Highlight(page, score, fixture.seed, "" if contest.format == "selfplay" else contest.place_names[place])
+        try:
+            relived = relive(store, contest, fixture, place, score)
+        except SpilloverError:
+            page = None
+        else:
+            page = stem.with_name(f"{stem.name}-{kind}.html")
+            write_atomically(page, page_for(relived.replay, relived.transcript if transcripts else None).encode())
+        where = "" if contest.format == "selfplay" else contest.place_names[place]
+        yield Highlight(page, float(merit[row, repeat, place]), fixture.seed, where)

@@ -38,8 +38,8 @@ def write_report(store: Store, path: Path, transcripts: bool) -> Path:
     players = sorted({name for contest in standings.league.contests for name in contest.players})
     colours = {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}
     writer = _Writer(store, standings.seeds, colours, folder, transcripts)
-    games = dict.fromkeys(contest.game for contest in standings.league.contests)
-    title = f"A league of {', '.join(games)}"
+    *games, last = dict.fromkeys(contest.game for contest in standings.league.contests)
+    title = f"A league of {', '.join(games)} and {last}" if games else f"A league of {last}"
     remove_pages(folder)
     method = (tag("div", tag("dt", term), tag("dd", meaning)) for term, meaning in METHOD.items())
     body = joined(
@@ -67,6 +67,7 @@ class _Writer:
         notes = tag("ul.notes", *(tag("li", note) for note in section.notes))
         parts = [
             tag("h2", section.title[0].upper() + section.title[1:]),
+            tag("p.hint", section.setting),
             tag("div.card", self._standings(section), notes),
         ]
         if standings := section.standings:
@@ -78,6 +79,7 @@ class _Writer:
         sheet, means = section.main, [row.score.interval() for row in section.rows]
         # The lowest reference can lie so far below the field that it would squeeze every player into one corner.
         field = Axis.around(means[:-1] if sheet.references else means)
+        field = field if means[-1].mean < field.low else Axis.around(means)
         headings = [tag("th", heading, scope="col") for heading in sheet.headings]
         rows = []
         for index, (line, mean) in enumerate(zip(sheet.lines + sheet.references, means, strict=True)):
@@ -125,29 +127,35 @@ class _Writer:
             yield scatter("Score against cost", caption, points, price, score)
 
     def _watch(self, game: int, standings: ContestStandings) -> Html:
-        like, rows = size_of(standings.table.rows), []
+        by_gain, rows = standings.contest.places_are_roles, []
+        written = partial(number, like=size_of(standings.table.rows), signed=by_gain)
         for index, row in enumerate(standings.table.rows, 1):
             stem = self.folder / f"game{game}-player{index}"
             highlights = write_pages(self.store, standings, self.seeds, row.player, stem, self.transcripts)
-            rows.append(tag("tr", tag("th", row.player, scope="row"), *(_link(each, like) for each in highlights)))
-        by_gain = ", by gain" if standings.contest.places_are_roles else ""
-        return _card(f"Episodes to watch{by_gain}", ["Player", *map(str.capitalize, KINDS)], rows)
+            links = (_link(each, written(each.merit), kind) for each, kind in zip(highlights, KINDS, strict=True))
+            rows.append(tag("tr", tag("th", row.player, scope="row"), *links))
+        return _card(
+            "Episodes to watch" + ", by gain" * by_gain, ["Player", *map(str.capitalize, KINDS)], rows, "links"
+        )
 
 
-def _link(highlight: Highlight, like: float) -> Html:
-    address = f"{quote(highlight.page.parent.name)}/{highlight.page.name}"
-    where = ", ".join(filter(None, [f"seed {highlight.seed}", highlight.place]))
-    return tag("td", tag("a", number(highlight.score, like), href=address), tag("small", where))
+def _link(highlight: Highlight, text: str, kind: str) -> Html:
+    if page := highlight.page:
+        link = tag("a", text, href=f"{quote(page.parent.name)}/{page.name}")
+    else:
+        link = joined(text, tag("small", "this release cannot replay it"))
+    where = (tag("small", part) for part in (f"seed {highlight.seed}", highlight.place) if part)
+    return tag("td", link, *where, data_label=kind.capitalize())
 
 
-def _cell(cell: Cell, heading: str = "") -> Html:
-    interval = tag("small", cell.interval) if cell.interval else ""
-    return tag("td.empty" if cell.text == NOTHING else "td", tag("span", cell.text), interval, data_label=heading)
+def _cell(cell: Cell, heading: str) -> Html:
+    under = tag("small", cell.under) if cell.under else ""
+    return tag("td.empty" if cell.text == NOTHING else "td", tag("span", cell.text), under, data_label=heading)
 
 
 def _detail(sheet: Sheet) -> Html:
     rows = [
-        tag(f"tr.{kind}", tag("th", line[0].text, scope="row"), *map(_cell, line[1:]))
+        tag(f"tr.{kind}", tag("th", line[0].text, scope="row"), *map(_cell, line[1:], sheet.headings[1:]))
         for kind, lines in (("", sheet.lines), ("reference", sheet.references))
         for line in lines
     ]
@@ -156,7 +164,6 @@ def _detail(sheet: Sheet) -> Html:
 
 def _card(title: str, headings: Sequence[str], rows: Sequence[Html], kind: str = "") -> Html:
     head = tag("thead", tag("tr", *(tag("th", heading, scope="col") for heading in headings)))
-    table = tag(
-        "div.scroll", tag(f"table.{kind}", head, tag("tbody", *rows)), tabindex=0, role="region", aria_label=title
-    )
-    return tag("div.card.wide" if len(headings) > 5 or kind else "div.card", tag("h3", title), table)
+    body = tag(f"table.{kind}.{'many' * (len(headings) > 3)}", head, tag("tbody", *rows))
+    table = tag("div.scroll", body, tabindex=0, role="region", aria_label=title)
+    return tag("div.card.wide" if len(headings) > 5 or kind == "words" else "div.card", tag("h3", title), table)

@@ -10,7 +10,7 @@ from spillover.league.report.markup import Html, joined, tag
 
 MARGIN = 0.08
 MOST_TICKS = 5
-LABEL_HEIGHT, LABEL_REACH = 6, 40  # percent of a plot
+LABEL_HEIGHT, LABEL_REACH = 6, 46  # percent of a plot
 
 
 @dataclass(frozen=True)
@@ -83,18 +83,18 @@ def scatter(title: str, caption: str, points: Sequence[Point], x: Scale, y: Scal
 def _mark(point: Point, x: Scale, y: Scale, taken: list[tuple[float, float]]) -> Html:
     left, bottom = x.axis.percent(point.x.mean), y.axis.percent(point.y.mean)
     (x_start, width), (y_start, height) = x.axis.span(point.x), y.axis.span(point.y)
-    side = f"left:{left}%" if left < 55 else f"right:{100 - left:.2f}%"
+    side, start = (f"left:{left}%", left) if left < 55 else (f"right:{100 - left:.2f}%", left - LABEL_REACH)
     parts = joined(
         tag("i.whisker", style=f"left:{x_start}%;width:{width}%;bottom:{bottom}%"),
         tag("i.whisker", style=f"left:{left}%;bottom:{y_start}%;height:{height}%"),
         tag("i.dot", style=f"left:{left}%;bottom:{bottom}%"),
-        tag("span.label", point.label, style=f"{side};bottom:{_free_height(left, bottom, taken):.2f}%"),
+        tag("span.label", point.label, style=f"{side};bottom:{_free_height(start, bottom, taken):.2f}%"),
     )
     return tag("div.point", parts, style=f"--player:{point.colour}")
 
 
 def _free_height(left: float, bottom: float, taken: list[tuple[float, float]]) -> float:
-    """The nearest height at which a label covers none placed before."""
+    """The nearest height at which a label that starts at `left` covers none placed before."""
     heights = [bottom + LABEL_HEIGHT * step for step in sorted(range(-16, 17), key=abs)]
     near = [height for other, height in taken if abs(other - left) < LABEL_REACH]
     free = (at for at in heights if 0 <= at <= 98 and all(abs(at - height) >= LABEL_HEIGHT - 0.01 for height in near))

@@ -10,7 +10,7 @@ from spillover.game import Game
 from spillover.match import Decision, Json
 from spillover.prompts import retry_prompt, system_prompt, user_prompt
 from spillover.reply_text import reasoning_in
-from spillover.seats.base import Attempt, Notify, Request, Seat
+from spillover.seats.base import Attempt, Caution, Notify, Request, Retrying, Seat
 from spillover.seats.model.client import Completion
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.faults import Fault, classify
@@ -71,7 +71,7 @@ class ModelSeat(Seat):
                     attempt.settings = exchange.settings
             time_left -= time.monotonic() - started
             pause = self._back_off(fault, time_left)
-            notify(f"{self._explain(fault)}. Trying again in {pause:.1f} s.")
+            notify(Retrying(f"{self._explain(fault)}. Trying again in {pause:.1f} s."))
             attempt.transport_retries += 1
             await asyncio.sleep(pause)
             time_left -= pause
@@ -129,5 +129,5 @@ class ModelSeat(Seat):
         if self.options.constrained and not attempt.reasoning and (attempt.output or "").lstrip()[:1] not in "{":
             warnings["schema"] = "the reply is not bare JSON, so this server ignores the option constrained."
         for subject in warnings.keys() - self._warned:
-            notify(f"Warning: {warnings[subject]}")
+            notify(Caution(f"Warning: {warnings[subject]}"))
         self._warned |= warnings.keys()

@@ -22,7 +22,6 @@ from spillover.league.running import Progress, Run, check_keys
 from spillover.league.schedule import Schedule
 from spillover.league.wording import count, dollars
 from spillover.league.workers import LocalWorkers, Workers
-from spillover.terminal import one_line
 
 REFRESH_SECONDS = 0.2
 
@@ -102,12 +101,14 @@ async def _with_bar(run: Run, schedule: Schedule, progress: Progress, status: Ca
     with bars.Progress(
         *columns, console=output.err, transient=True, disable=not shown, speed_estimate_period=3600
     ) as bar:
-        task = bar.add_task("", total=schedule.episodes_left, status="")
+        references = bar.add_task("References", status="", visible=False)
+        episodes = bar.add_task("Episodes", total=schedule.episodes_left, status="")
 
         async def refresh() -> None:
             while True:
-                stage = one_line(progress.stage) or "Episodes"
-                bar.update(task, description=stage, completed=progress.played, status=status())
+                done, total = progress.references_played, progress.references
+                bar.update(references, completed=done, total=total or None, visible=done < total)
+                bar.update(episodes, completed=progress.played, status=status())
                 await asyncio.sleep(REFRESH_SECONDS)
 
         refreshing = asyncio.create_task(refresh())

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from spillover.cli.output import print_json, print_table, say, warn
+from spillover.cli.commands.league.layout import paragraph, print_sheet
+from spillover.cli.output import print_json, warn
 from spillover.intervals import Mean
 from spillover.league.estimate import Estimate
 from spillover.league.notes import league_notes, summary_of
@@ -18,24 +19,25 @@ LEGEND = "Under each mean: its 95% interval. A rank with = is not separated from
 
 def print_estimate(estimate: Estimate) -> None:
     left = "" if estimate.episodes_left == estimate.episodes else f", of which {estimate.episodes_left:,} are left"
-    say(f"{count(estimate.episodes, 'episode')} on {count(estimate.seeds, 'seed')}{left}.")
+    paragraph(f"{count(estimate.episodes, 'episode')} on {count(estimate.seeds, 'seed')}{left}.")
     if not estimate.items:
-        say("No model calls, and no cost.")
+        paragraph("No model calls, and no cost.")
         return
     rows = [
         [item.player, item.contest, "measured" if item.measured else "guessed", f"{item.calls:,}", dollars(item.cost)]
         for item in estimate.items
     ]
-    print_table(["Player", "Game", "Tokens", "Calls", "Cost"], rows, words=3)
-    say(f"{count(estimate.calls, 'model call')}. Estimated cost: {dollars(estimate.cost)}.")
+    print_sheet(Sheet("", ["Player", "Game", "Tokens", "Calls", "Cost"], [[*map(Cell, row)] for row in rows], words=3))
+    paragraph(f"{count(estimate.calls, 'model call')}. Estimated cost: {dollars(estimate.cost)}.")
     if not all(item.measured for item in estimate.items):
-        say(
+        paragraph(
             f"A guess takes up to {GUESSED_OUTPUT_TOKENS} output tokens a call. Long reasoning costs more.", style="dim"
         )
     if estimate.limit is not None:
         spent = f", with {dollars(estimate.spent)} spent," if estimate.spent else ""
         bought = f"{estimate.affordable_seeds:,} of {count(estimate.seeds, 'seed')}"
-        say(f"The budget of {dollars(estimate.limit)}{spent} buys {bought}.")
+        spare = f", and would stretch to {estimate.seeds + estimate.spare_seeds:,}" if estimate.spare_seeds else ""
+        paragraph(f"The budget of {dollars(estimate.limit)}{spent} buys {bought}{spare}.")
 
 
 def print_standings(folder: Path, *, as_json: bool) -> None:
@@ -48,30 +50,20 @@ def print_standings(folder: Path, *, as_json: bool) -> None:
             warn(note)
         return
     for section in sections:
-        _print_sheet(section.title, section.main)
+        paragraph(section.title, style="bold")
+        paragraph(section.setting, style="dim")
+        print_sheet(section.main)
         for note in section.notes:
-            say(f"- {note}")
-        say("")
+            paragraph(note, bullet="- ")
+        paragraph("")
         for sheet in section.details:
-            _print_sheet(sheet.title, sheet)
-    say(summary_of(standings))
+            paragraph(sheet.title, style="bold")
+            print_sheet(sheet)
+    paragraph(summary_of(standings))
     if sections:
-        say(LEGEND, style="dim")
+        paragraph(LEGEND, style="dim")
     for note in notes:
-        say(note, style="yellow")
-
-
-def _print_sheet(title: str, sheet: Sheet) -> None:
-    """Intervals stand under their means, so that a table fits an ordinary terminal."""
-    divider = [[Cell("")] * (sheet.words - 1) + [Cell("References:")]] if sheet.references else []
-    lines = []
-    for line in sheet.lines + divider + sheet.references:
-        lines.append([cell.text for cell in line])
-        if any(cell.interval for cell in line):
-            lines.append([cell.interval for cell in line])
-    say(title, style="bold")
-    print_table(sheet.headings, lines, words=sheet.words)
-    say("")
+        paragraph(note, style="yellow")
 
 
 def print_comparison(folder: Path, first: str, second: str, *, as_json: bool) -> None:
@@ -82,7 +74,7 @@ def print_comparison(folder: Path, first: str, second: str, *, as_json: bool) ->
         print_json(comparisons[0] if len(standings.contests) == 1 else comparisons)
     else:
         for comparison in comparisons:
-            say(_in_words(comparison, first, second))
+            paragraph(_in_words(comparison, first, second))
     for note in league_notes(standings):
         warn(note)
 
