@@ -24,8 +24,9 @@ class Touchy:
 
 
 @each_game
-def test_a_policy_in_a_seat_plays_the_episode_that_it_plays_in_the_env(game):
-    for bot in find_game(game).bots:
+@pytest.mark.parametrize("among", ["fallback bots", pytest.param("every kind of bot", marks=pytest.mark.slow)])
+def test_a_policy_in_a_seat_plays_the_episode_that_it_plays_in_the_env(game, among):
+    for bot in [find_game(game).fallback_bot] if among == "fallback bots" else find_game(game).bots:
         env = single_env(game, seat=1, opponents=bot)
         policy, terminated = Touchy(env.action_space.nvec), False
         observation, _ = env.reset(seed=5)
@@ -79,3 +80,11 @@ def test_opponents_take_their_seats_in_order():
     env.reset()
     names = [player.name for player in env.episode().players]
     assert names == ["laggard", "random", "learner", "sentinel", "laggard", "random"]
+
+
+def test_a_seat_is_named_after_its_policy():
+    def cautious(observation):
+        return [2, 3, 0, 0, 0]
+
+    played = spillover.play("contagion", [rl.as_seat("contagion", cautious)], config={"weeks": 4})
+    assert played.players[0].name == "cautious"

@@ -90,6 +90,8 @@ def test_a_step_needs_an_episode_under_way():
         ({"seat": [1, 1]}, "all different"),
         ({"seat": []}, "one or more"),
         ({"opponents": "lagard"}, "Did you mean 'laggard'"),
+        ({"opponents": print}, "make its seat a learner too"),
+        ({"opponents": "mybot.py:decide"}, "make its seat a learner too"),
         ({"opponents": ["laggard"]}, "a list of 5, not 1"),
         ({"opponents": "laggard", "seat": "all"}, "no opponents"),
         ({"encoding": "orignal"}, "Did you mean 'original'"),
@@ -112,6 +114,11 @@ def test_a_bad_seed_is_an_error_that_leaves_the_state_alone(seed):
     with pytest.raises(InputError, match="seed"):
         envs.reset(seed=seed)
     assert_equal(envs.reset(), untouched.reset())
+
+
+def test_a_single_env_points_to_the_forms_with_several_learners():
+    with pytest.raises(InputError, match="use vector_env or parallel_env"):
+        single_env("contagion", seat="all")
 
 
 def test_what_a_vector_env_cannot_do_is_explained():

@@ -85,6 +85,11 @@ class PolicySeat:
     codec: Codec
     policy: Callable[[Observations], ArrayLike]
 
+    @property
+    def __name__(self) -> str:
+        """What results and replays call it."""
+        return str(getattr(self.policy, "__name__", type(self.policy).__name__))
+
     def __call__(self, view: Json) -> Json:
         seen = seen_in(self.codec.game, view)
         action = self.policy(self.codec.observation(seen))

@@ -36,6 +36,11 @@ class Lineup:
         if len(names) != len(others):
             raise InputError(f"Give one bot for all the other seats or a list of {len(others)}, not {len(names)}.")
         for name in names:
+            if callable(name) or ":" in str(name):
+                raise InputError(
+                    "Opponents are built-in bots, given by name. To play against code of your own, make its seat a "
+                    "learner too, with a list in `seat` of vector_env or parallel_env."
+                )
             find_bot(game, name)
         return cls(learners, dict(zip(others, names, strict=True)))
 

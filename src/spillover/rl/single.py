@@ -6,10 +6,10 @@ from typing import Any
 import gymnasium
 
 from spillover.episode import Episode
-from spillover.errors import InputError
+from spillover.errors import InputError, brief
 from spillover.match import Json
 from spillover.rl.codec import Choices, Codec, Observations
-from spillover.rl.lineup import Lineup, Opponents, whole_number
+from spillover.rl.lineup import Lineup, Opponents, is_list, whole_number
 from spillover.rl.tables import METADATA, Tables
 
 
@@ -28,6 +28,10 @@ class SingleEnv(gymnasium.Env[Observations, Choices]):
         render_mode: str | None = None,
     ) -> None:
         codec = Codec.resolve(game, variant, config, encoding)
+        if isinstance(seat, str) or is_list(seat):
+            raise InputError(
+                f"The seat is one number here, not {brief(seat)}. For more, use vector_env or parallel_env."
+            )
         lineup = Lineup.of(codec.game, whole_number("The seat", seat, 0, codec.game.seats - 1), opponents)
         self._tables = Tables(codec, lineup, render_mode=render_mode)
         self._over = False
