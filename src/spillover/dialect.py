@@ -80,6 +80,9 @@ class Dialect:
     bot_nicknames: ClassVar[Mapping[str, str]] = {}
     """What else `PLAYER_SCRIPTED` may call a bot."""
 
+    older_variables: ClassVar[Mapping[str, str]] = {}
+    """What else a hosted game's `COGAME_HOST` and `COGAME_PORT` may be called."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
@@ -172,6 +175,7 @@ def object_in(frame: str | bytes) -> Json:
     """The JSON object in a text frame; empty for anything else."""
     try:
         value = pyjson5.decode(frame, maxdepth=DEEPEST_REPLY) if isinstance(frame, str) else None
+        compact(value)  # Python reads a hexadecimal number of any length, and then refuses to write it
     except (pyjson5.Json5DecoderException, ValueError):
         return {}
     return value if isinstance(value, dict) else {}

@@ -21,7 +21,9 @@ class Audience:
         self.spectators: dict[Line, bool] = {}
         """Whether each has the spectator token."""
 
-        self.first_spectator = asyncio.Event()
+        self.was_watched = asyncio.Event()
+        """A spectator has come and gone."""
+
         self._table, self._replay_page = table, replay_page
         self._shared: dict[bool, str] = {}
         self._refresh_is_due = False
@@ -40,7 +42,10 @@ class Audience:
         self.spectators[line] = sees_all
         self._shared.clear()  # its countdown has aged
         line.show(partial(self._for_spectator, sees_all))
-        self.first_spectator.set()
+
+    def dismiss(self, line: Line) -> None:
+        del self.spectators[line]
+        self.was_watched.set()
 
     def refresh(self) -> None:
         """Something changed. All the changes of one pass of the event loop cost one walk over the audience."""

@@ -17,7 +17,7 @@ from spillover.game import Game
 from spillover.match import AnyMatch
 from spillover.reply_values import number_in
 
-CONFIG = "COGAME_CONFIG_URI"
+CONFIG, REPLAY_TO_LOAD = "COGAME_CONFIG_URI", "COGAME_LOAD_REPLAY_URI"
 EVENTS, REPLAY, RESULTS = "COGAME_EVENTS", "COGAME_SAVE_REPLAY", "COGAME_RESULTS"
 SECONDS_FOR_THE_PROBE = 20
 """The platform opens `/global` to check the game, and a quick episode must not be gone by then."""
@@ -27,9 +27,10 @@ _HEADERS = {"User-Agent": "spillover"}
 
 
 def hosted_config(game: Game, variables: Mapping[str, str]) -> BaseConfig:
+    text = fetch(CONFIG, variables)
     try:
-        values = json.loads(fetch(CONFIG, variables))
-    except (json.JSONDecodeError, RecursionError) as error:
+        values = json.loads(text, parse_float=_whole_if_possible)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"The config at {CONFIG} is not JSON: {error}.") from None
     if not isinstance(values, dict):
         raise InputError(f"The config at {CONFIG} is not a JSON object.")
@@ -44,11 +45,20 @@ def hosted_config(game: Game, variables: Mapping[str, str]) -> BaseConfig:
     return config
 
 
-def hosted_address(variables: Mapping[str, str]) -> tuple[str, int]:
-    port = variables.get("COGAME_PORT") or "8080"
+def _whole_if_possible(text: str) -> float:
+    """The platform checks a config by JSON Schema, to which 12.0 is an integer."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def hosted_address(game: Game, variables: Mapping[str, str]) -> tuple[str, int]:
+    def value_of(name: str) -> str | None:
+        return variables.get(name) or variables.get(dialect_of(game).older_variables.get(name, name))
+
+    port = value_of("COGAME_PORT") or "8080"
     if not (port.isdecimal() and len(port) <= 5 and int(port) <= 65_535):
         raise InputError(f"COGAME_PORT must be a number from 0 to 65535, not {brief(port)}.")
-    return variables.get("COGAME_HOST") or "0.0.0.0", int(port)
+    return value_of("COGAME_HOST") or "0.0.0.0", int(port)
 
 
 def publish(game: Game, match: AnyMatch, variables: Mapping[str, str]) -> None:
@@ -71,8 +81,9 @@ def _put(output: str, content: bytes, variables: Mapping[str, str]) -> None:
 
 
 def fetch(variable: str, variables: Mapping[str, str]) -> str:
-    path = _path_in(variables[variable])
-    return read_text(path, LONGEST_DOCUMENT) if path else _request("GET", variable, variables[variable]).text
+    if path := _path_in(variables[variable]):
+        return read_text(path, LONGEST_DOCUMENT)
+    return _request("GET", variable, variables[variable]).content.decode("utf-8-sig", errors="replace")
 
 
 def _path_in(uri: str) -> Path | None:

@@ -56,7 +56,7 @@ class Host:
     """The seconds to stay up after `finished`."""
 
     wait_for_spectator: float = 0
-    """The most seconds to stay up after `finished`, if nobody has watched yet."""
+    """The most seconds to stay up after `finished`, until a spectator has come and gone."""
 
     _stop: asyncio.Event = field(default_factory=asyncio.Event, init=False)
     _cause: str = field(default="", init=False)
@@ -107,7 +107,7 @@ class Host:
         async def stay() -> None:
             await asyncio.sleep(self.linger)
             with suppress(TimeoutError):
-                await asyncio.wait_for(audience.first_spectator.wait(), self.wait_for_spectator - self.linger)
+                await asyncio.wait_for(audience.was_watched.wait(), self.wait_for_spectator - self.linger)
 
         await self._unless_halted(asyncio.create_task(stay()))
         await audience.finish_deliveries()

@@ -29,6 +29,13 @@ class _OpenTurn:
     asked: bool = False
     problem: str = ""
 
+    @property
+    def seconds_left(self) -> float:
+        return max(0, round(self.deadline - time.monotonic(), 1))
+
+    def question(self, seconds: float) -> Question:
+        return Question(self.request.turn, self.request.view(), None if math.isinf(seconds) else seconds, self.problem)
+
 
 class RemoteSeat(Seat):
     def __init__(self, dialect: Dialect, number: int, name: str, seconds: float, *, plays_alone: bool) -> None:
@@ -80,9 +87,11 @@ class RemoteSeat(Seat):
         self._turn = turn = _OpenTurn(request, attempt, time.monotonic() + self._seconds)
         attempt.input_tokens = attempt.output_tokens = attempt.cost = None
         try:
+            if self.line:
+                self._ask(turn, self._seconds)
             while turn.outcome is None:
                 if self.line and not turn.asked:
-                    self._ask(turn)
+                    self._ask(turn, turn.seconds_left)
                 await self._wait_for_news()
         finally:
             self._turn = None
@@ -91,14 +100,10 @@ class RemoteSeat(Seat):
         self.answered_turn = request.turn
         return turn.outcome
 
-    def _ask(self, turn: _OpenTurn) -> None:
+    def _ask(self, turn: _OpenTurn, seconds: float) -> None:
         turn.asked, match = True, turn.request.match
         assert match is not None
-        self.tell(lambda: self._dialect.on_question(match, self.number, self._question(turn)))
-
-    def _question(self, turn: _OpenTurn) -> Question:
-        seconds = None if math.isinf(self._seconds) else max(0, round(turn.deadline - time.monotonic(), 1))
-        return Question(turn.request.turn, turn.request.view(), seconds, turn.problem)
+        self.tell(lambda: self._dialect.on_question(match, self.number, turn.question(seconds)))
 
     async def _wait_for_news(self) -> None:
         grace = self._person_grace if self.kind == "human" else PROGRAM_GRACE
@@ -117,6 +122,8 @@ class RemoteSeat(Seat):
         if is_from_page(frame):
             self.line.is_page, self.kind = True, "human"
             self._stir()
+        elif self.kind == "human":  # a program has taken the seat over
+            self.kind = "remote"
         return self._dialect.read_player(frame)
 
     def _register(self, registration: Registration) -> None:
@@ -131,10 +138,12 @@ class RemoteSeat(Seat):
                 raise InvalidReplyError(f"A reply must be a JSON object, not {brief(reply.content)}.")
             decision = turn.request.read(reply.content)
         except InvalidReplyError as error:
-            turn.problem = str(error)
             if self._dialect.first_reply_is_final:
                 turn.outcome = error
-            self.tell(lambda: self._dialect.on_rejection(self._question(turn)))
+            elif not turn.problem:  # the originals' protocols have no way to tell the player
+                turn.request.notify(f"{error} It may send another reply.")
+            turn.problem = str(error)
+            self.tell(lambda: self._dialect.on_rejection(turn.question(turn.seconds_left)))
         else:
             turn.outcome = replace(decision, source=reply.source, cause=reply.cause, latency_ms=reply.latency_ms)
             if reply.source == "fallback":

@@ -93,7 +93,7 @@ class Routes:
         try:
             await line.run(partial(self._hear_spectator, line))
         finally:
-            del self._audience.spectators[line]
+            self._audience.dismiss(line)
 
     def _hear_spectator(self, line: Line, frame: str | bytes) -> None:
         if not line.is_page and is_from_page(frame):

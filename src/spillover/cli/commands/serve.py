@@ -34,6 +34,9 @@ def serve(
     seed: options.Seed = None,
     settings: options.Settings = None,
     out: options.Out = None,
+    timed: Annotated[
+        bool, typer.Option("--timed", help="Apply the game's clocks. Only --solo has none without it.")
+    ] = False,
     clock: Annotated[
         str | None,
         typer.Option(metavar="SECONDS|off", help="Time for a decision. The other clocks grow with it, or go with it."),
@@ -59,6 +62,8 @@ def serve(
     from spillover.server.hosting import OPEN, Host, listen, with_decision_time
 
     rules = find_game(game)
+    if os.environ.get(coworld.REPLAY_TO_LOAD):
+        raise InputError(f"{coworld.REPLAY_TO_LOAD} is set, but `serve` shows no replays. Use `spillover view`.")
     if os.environ.get(coworld.CONFIG):
         if any([solo, seat, fill, option, variant, seed is not None, settings, out, clock, as_json]):
             raise InputError(f"{coworld.CONFIG} is set, so the platform chooses the seats, config and files.")
@@ -66,8 +71,11 @@ def serve(
         return
     if not 0 < wait < math.inf:
         raise InputError(f"The wait must be a number of seconds above 0, not {wait}.")
+    if timed and clock is not None:
+        raise InputError("--timed keeps the game's own clocks and --clock changes them. Give one of the two.")
     if solo:
-        seat, fill, clock = [OPEN, *(seat or ())], fill or rules.fallback_bot, clock or "off"
+        seat, fill = [OPEN, *(seat or ())], fill or rules.fallback_bot
+        clock = None if timed else clock or "off"
     config = rules.config.resolve(options.config_from(settings), variant=variant, seed=seed)
     choices = options.with_model_options(fill_table(rules, seat, fill or OPEN), option)
     clocks = rules.clocks(config) if clock is None else with_decision_time(rules.clocks(config), _seconds_in(clock))
@@ -105,7 +113,7 @@ def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
         print_scores(referee, out)
 
     config = coworld.hosted_config(game, os.environ)
-    platform_host, platform_port = coworld.hosted_address(os.environ)
+    platform_host, platform_port = coworld.hosted_address(game, os.environ)
     with listen(host or platform_host, platform_port if port is None else port) as listener:
         table = Host(
             game=game,

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
+from spillover.config import limits_of
 from spillover.dialect import (
     Dialect,
     Farewell,
@@ -21,6 +22,7 @@ from spillover.games.contagion.records import State
 from spillover.match import Json, Match
 
 PUBLIC_KEYS = "week weeks weeksPlayed variant regions map aidLastWeek aidTotals heard phase done reason"
+TIMEOUT = "episodeTimeoutSeconds"
 
 
 class ContagionDialect(Dialect):
@@ -93,6 +95,12 @@ class ContagionDialect(Dialect):
 
     def settings_in(self, view: Json) -> Json:
         return only(view, "weeks")
+
+    def hosted_config(self, values: Json) -> Json:
+        """To the original, a timeout that is not positive is none at all. The longest stands in for that."""
+        if isinstance(timeout := values.get(TIMEOUT), int) and timeout <= 0:
+            return values | {TIMEOUT: limits_of(Config, TIMEOUT)[1]}
+        return values
 
 
 def _state(match: ContagionMatch, seat: int) -> Json:

@@ -46,6 +46,7 @@ class SignalsDialect(Dialect):
     scripts = Path(__file__).parent
     tags = ("traffic", "cooperative")
     fixture: ClassVar[Json] = {"seed": 42, "gameOverTicks": 12}
+    older_variables: ClassVar[Json] = {"COGAME_HOST": "HOST", "COGAME_PORT": "PORT"}
 
     def on_connection(self, match: SignalsMatch, seat: int) -> list[Frame]:
         return [self.heartbeat(match)]
