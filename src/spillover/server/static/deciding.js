@@ -17,6 +17,12 @@ export function decisionPanel(controls, constants, { send, onChange }) {
   let isAsked = false;
 
   fields.addEventListener("input", remember);
+  fields.addEventListener("keydown", (event) => {
+    // Enter after a line of talk or an amount means "that is typed", and must not end the turn.
+    if (event.key !== "Enter" || event.isComposing || !event.target.matches("[type=text], [type=number]")) return;
+    event.preventDefault();
+    button.focus({ preventScroll: true });
+  });
   fields.addEventListener(REDRAW, () => (remember(), drawForm()));
 
   function show({ phase, view, you }, played, colour) {

@@ -16,16 +16,18 @@ const contents = JSON.parse(document.getElementById("contents").textContent);
 const { rules } = contents;
 const board = contents.hasBoard ? (await import(`games/${rules.game}/board.js`)).board : null;
 const controls = contents.hasControls ? (await import("controls/controls.js")).controls : genericControls;
+const seesAll = contents.games.length > 0;
+const asSeatsSeeIt = (board) => ({ ...board, legend: board.legend.filter(({ hidden }) => !hidden) });
 
-const stage = theatre(board, controls, (hit) => panel.pick(hit));
+const stage = theatre(board && (seesAll ? board : asSeatsSeeIt(board)), controls, (hit) => panel.pick(hit));
 const panel = decisionPanel(controls, rules.constants, { send: (frame) => socket.send(frame), onChange: preview });
 const status = statusBar(panel.hurry);
 const seats = roster();
 const talk = talkLog();
 const isSeat = /player\/?$/.test(location.pathname);
-const ending = outcome(contents);
+const ending = outcome(contents, controls);
 const book = rulesDialog(rules);
-const follow = board && contents.games.length ? cinema(contents.games, stage) : null;
+const follow = board && seesAll ? cinema(contents.games, stage) : null;
 let scene = null;
 
 document.head.append(h("style", {}, contents.styles));

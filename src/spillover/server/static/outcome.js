@@ -8,8 +8,8 @@ import { token } from "viewer/parts.js";
 
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 
-export function outcome({ rules, sharedScore }) {
-  const element = h("section.panel.outcome", { hidden: "" });
+export function outcome({ rules, sharedScore }, controls) {
+  const element = h("section.panel.outcome", { hidden: "", role: "status" });
   const frame = h("iframe", { sandbox: "allow-scripts", title: "Replay" });
   const viewer = dialog("Replay", frame);
   viewer.classList.add("cinema");
@@ -19,6 +19,7 @@ export function outcome({ rules, sharedScore }) {
 
   async function show({ phase, seats, you, headline, results, replay }, colourOf) {
     if (phase !== "over" || !element.hidden) return;
+    save.href = URL.createObjectURL(new Blob([await embedded(replay)]));
     const standings = seats.toSorted((a, b) => b.score - a.score);
     const kicker = results.reason === "complete" ? "The end" : `Ended early: ${results.reason}`;
     const row = ({ alias, name, score, fallbacks }) =>
@@ -26,15 +27,14 @@ export function outcome({ rules, sharedScore }) {
         alias === you?.alias ? "li.you" : "li",
         {},
         token({ alias, colour: colourOf(alias) }),
-        h("span", {}, h("b", {}, alias), h("bdi.hint", {}, alias === you?.alias ? "you" : name)),
+        h("span", {}, h("b", {}, alias), h("bdi.hint", {}, alias === you?.alias ? "you" : !alias.startsWith(name) && name)),
         h("span.flag", {}, fallbacks > 0 && counted(fallbacks, "fallback")),
         h("b", {}, exact(score)),
       );
-    const title = sharedScore ? "One score for all" : verdict(standings, you);
-    fill(element, h("p.kicker", {}, kicker), h("h2", {}, title), h("p", {}, headline), h("ol", {}, standings.map(row)), h(".buttons", {}, watch, save));
+    const { title = sharedScore ? "One score for all" : verdict(standings, you), text = headline } = controls.ending?.(results) ?? {};
+    fill(element, h("p.kicker", {}, kicker), h("h2", {}, title), h("p", {}, text), h("ol", {}, standings.map(row)), h(".buttons", {}, watch, save));
     element.hidden = false;
     element.scrollIntoView({ block: "nearest" });
-    save.href = URL.createObjectURL(new Blob([await embedded(replay)]));
   }
 
   function offer(page) {

@@ -13,11 +13,12 @@ export function roster() {
 }
 
 function stateOf({ connected, deciding }, phase) {
-  if (phase === "over") return "";
   if (!connected) return phase === "lobby" ? "open" : "away";
   if (phase === "lobby") return "ready";
   return deciding ? "deciding" : "decided";
 }
+
+const ownState = (state) => (state === "deciding" ? "your move" : `you, ${state}`);
 
 const chip = ({ alias, colour, state, isYou, name, score, fallbacks }) =>
   h(
@@ -28,8 +29,8 @@ const chip = ({ alias, colour, state, isYou, name, score, fallbacks }) =>
       "span",
       {},
       h("b", {}, alias),
-      name && h("bdi", {}, `${exact(score)} · ${name}`),
-      h("span.state", {}, ["decided", "ready"].includes(state) && icon("check"), [isYou && "you", state].filter(Boolean).join(", "), fallbacks > 0 && h("span.flag", {}, counted(fallbacks, "fallback"))),
+      name && h("bdi", {}, alias.startsWith(name) ? exact(score) : `${exact(score)} · ${name}`),
+      h("span.state", {}, ["decided", "ready"].includes(state) && icon("check"), isYou ? ownState(state) : state, fallbacks > 0 && h("span.flag", {}, counted(fallbacks, "fallback"))),
     ),
   );
 

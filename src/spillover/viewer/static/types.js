@@ -16,7 +16,8 @@
  * @property {(pen: Pen, scene: Scene, previous: Scene, progress: number) => void} draw  The board on its way from
  *   `previous` (progress 0) to `scene` (progress 1). At rest both are the same scene, or progress is 1.
  * @property {(scene: Scene, x: number, y: number, compact: boolean) => Hit | null} hit  What lies at a point.
- * @property {{label: string, paint: (pen: Pen) => void}[]} legend  Each paints within 10 units of the origin.
+ * @property {{label: string, paint: (pen: Pen) => void, hidden?: boolean}[]} legend  Each paints within 10 units of
+ *   the origin. A `hidden` one explains something that no seat's view shows.
  * @property {(scene: Scene) => {now: string, of: string}} clock  Such as "Week 3" and "of 20".
  * @property {(scene: Scene) => Figure[]} figures  The few numbers that say how the game stands.
  * @property {(scene: Scene) => Seat[]} seats  By seat. Where a scene hides who sits where, in the board's own order.

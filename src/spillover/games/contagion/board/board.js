@@ -60,7 +60,7 @@ export const board = {
   hit,
   legend: [
     { label: "Reported cases", paint: (pen) => pen.circle(0, 0, 5, REPORTED) },
-    { label: "Unreported", paint: (pen) => pen.circle(0, 0, 5, UNREPORTED) },
+    { label: "Unreported", paint: (pen) => pen.circle(0, 0, 5, UNREPORTED), hidden: true },
     { label: "Dead", paint: (pen) => pen.circle(0, 0, 4, DEAD) },
     { label: "Hospital capacity", paint: (pen) => pen.circle(0, 0, 8, CAPACITY) },
     { label: "Lockdown", paint: (pen) => drawWall(pen, 7, 2.5, "muted", 6) },

@@ -84,8 +84,10 @@ export function drawLabel(pen, { centres, radius, extent }, position, region, is
 function drawCases(pen, { infected, confirmed }, y) {
   const bold = { size: 16, weight: 700, fill: "red" };
   if (infected === undefined) return pen.text(`${whole(confirmed)} reported`, 0, y, bold);
-  const width = pen.text(`${short(infected)} infected`, 0, y, bold);
-  pen.text(` · ${short(confirmed)} reported`, width, y, { size: 15, fill: "muted" });
+  const [truth, report] = [`${short(infected)} infected`, ` · ${short(confirmed)} reported`];
+  const plain = { size: 15, fill: "muted" };
+  const scale = Math.min(1, LABEL_WIDTH / (pen.measure(truth, bold) + pen.measure(report, plain))); // some fonts are wide
+  pen.at(0, y, { scale }, () => pen.text(report, pen.text(truth, 0, 0, bold), 0, plain));
 }
 
 function drawDial(pen, label, x, y, level, highest, colour) {

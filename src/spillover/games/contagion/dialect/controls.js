@@ -3,7 +3,7 @@
 import { GATES, layoutFor, NAMES, roadFrom } from "games/contagion/map.js";
 import { choice, facts, field, menu, numberBox, smallButton, textBox } from "live/widgets.js";
 import { h } from "viewer/dom.js";
-import { capitalised, clamp, range, sum, whole } from "viewer/numbers.js";
+import { capitalised, clamp, counted, range, sum, whole } from "viewer/numbers.js";
 
 const HOSPITAL_COLOURS = { normal: "green", strained: "amber" };
 const USUAL_AID = 50;
@@ -16,7 +16,9 @@ export const controls = {
   commit: "End the week",
   advice: ({ constants }) =>
     `Your score is your ledger, less ${constants.deathPenalty} for each death. A lockdown slows the disease and your income alike. ` +
-    "You see only the cases that testing finds, so the real number is higher. Click a ringed gate on the map to tighten it.",
+    "You see only the cases that testing finds, so the real number is higher. " +
+    (constants.fog ? "In this fog, the share that it finds changes every week. " : "") +
+    "Click a ringed gate on the map to tighten it.",
   draft: ({ view: { own } }) => ({ lockdown: own.lockdown, testing: own.testing, gates: own.gates.map(({ gate }) => gate), aid: [], say: "" }),
   form: (turn) => [standing(turn), lockdown(turn), testing(turn), gates(turn), aid(turn), talk(turn)],
   reply: ({ view, draft: { gates, ...dials } }) => ({
@@ -43,6 +45,9 @@ export const controls = {
       pen.circle(...gate, pen.compact ? 17 : 25, { stroke: "ink", width: 1.3, alpha: 0.45 });
     }
   },
+  ending: ({ totalDeaths, weeks }) => ({
+    text: `${whole(totalDeaths)} people died in ${counted(weeks, "week")}. A score is the ledger, less 2 for each death.`,
+  }),
   talk: ({ heard }) => heard.map(({ region, say }) => ({ alias: region, text: say })),
 };
 
@@ -60,9 +65,10 @@ function lockdown({ draft, constants: { transmission, lockdownOutput } }) {
   return field("Lockdown", effect, choice("Lockdown", draft, "lockdown", levels(transmission)));
 }
 
-function testing({ draft, constants: { detection, testingFactor, testingCost } }) {
+function testing({ draft, constants: { detection, fog, testingFactor, testingCost } }) {
   const level = draft.testing;
-  const effect = `finds ${percent(detection[level])} · spread ${percent(testingFactor[level])} · costs ${testingCost[level]}`;
+  const [least, most] = (fog?.detection[level] ?? [detection[level], detection[level]]).map(percent);
+  const effect = `finds ${least === most ? most : `${parseInt(least)}–${most}`} · spread ${percent(testingFactor[level])} · costs ${testingCost[level]}`;
   return field("Testing", effect, choice("Testing", draft, "testing", levels(detection)));
 }
 

@@ -56,9 +56,9 @@ export const board = {
     { label: "Grass", paint: (pen) => drawBody(pen, GRASS, 0.65, 0.7) },
     { label: "Grazer", paint: (pen) => drawBody(pen, GRAZERS, 0.78) },
     { label: "Predator", paint: (pen) => drawBody(pen, PREDATORS, 0.45) },
-    { label: "Birth", paint: effectSwatch("birth", 0.65) },
-    { label: "Kill", paint: effectSwatch("kill", 0.5) },
-    { label: "Starved", paint: effectSwatch("starve", 0.9) },
+    { label: "Birth", paint: effectSwatch("birth", 0.65), hidden: true },
+    { label: "Kill", paint: effectSwatch("kill", 0.5), hidden: true },
+    { label: "Starved", paint: effectSwatch("starve", 0.9), hidden: true },
   ],
   clock: ({ tick, generations, ticksPerGeneration, own }) => {
     const generation =
@@ -101,14 +101,16 @@ function fromView({ slot, tick, generations, ticksPerGeneration, field, you, spe
 
 function draw(pen, scene, previous, progress) {
   const field = fieldOf(scene, pen.compact);
-  const alarmed = SPECIES.filter((_, index) => scene.species[index].alarmed).map(({ role }) => role);
+  const rolesOf = (test) => SPECIES.filter((_, index) => test(scene.species[index])).map(({ role }) => role);
+  const [alarmed, extinct] = [rolesOf(({ alarmed }) => alarmed), rolesOf(({ population }) => !population)];
   drawGround(pen, field, alarmed.length > 0);
   if (!scene.effects) return drawDensity(pen, field, scene);
   drawBodies(pen, field, GRASS, scene, previous, progress);
   drawEffects(pen, field, scene, progress);
   drawBodies(pen, field, GRAZERS, scene, previous, progress);
   drawBodies(pen, field, PREDATORS, scene, previous, progress);
-  if (alarmed.length) drawAlarm(pen, field, `Close to dying out: ${alarmed.join(", ")}`);
+  if (extinct.length) drawAlarm(pen, field, `Died out: ${extinct.join(", ")}`);
+  else if (alarmed.length) drawAlarm(pen, field, `Close to dying out: ${alarmed.join(", ")}`);
 }
 
 /** A "body", or a "cell" of the density grid where bodies are hidden. */

@@ -115,7 +115,7 @@ export function drawDensity(pen, field, scene) {
       if (!count) return;
       pen.at(left + width / 2, top + (height * (species + 0.7)) / 3.4, { scale }, () => {
         pen.at(-13, 0, {}, () => drawBody(pen, species, species === GRAZERS ? 0.9 : 0.7, 0.6));
-        pen.text(`${count}`, 7, 1, { size: 16, weight: 650 });
+        pen.text(`${count}`, pen.compact ? 4 : 7, 1, { size: pen.compact ? 21 : 16, weight: 650 });
       });
     });
   }

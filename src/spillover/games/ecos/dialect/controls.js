@@ -30,7 +30,8 @@ export const controls = {
   commit: "Let it run",
   advice: ({ view }) =>
     `You steer the ${view.role}. Set four habits, and they follow them for a generation. You score for the energy that they hold, ` +
-    "but if any species dies out the game ends there for all, so leave the others room.",
+    "but if any species dies out the game ends there for all, so leave the others room. " +
+    "The map counts the bodies in each patch of the meadow.",
   draft: ({ view }) => ({ doctrine: { ...view.you.doctrine }, say: "" }),
   form: ({ view, draft, constants }) => [
     standing(view),
@@ -40,6 +41,10 @@ export const controls = {
     textBox("Say", draft, "say", { longest: constants.longestSay, placeholder: "Say something to the spectators" }),
   ],
   reply: ({ draft }) => draft,
+  ending({ ending, generations }) {
+    const [, extinct] = ending.split("collapse_");
+    return extinct ? { text: `The ${extinct} died out in generation ${generations}, which ends the game for all.` } : {};
+  },
   publicScene(view) {
     const { species, ...scene } = board.fromView({ ...view, slot: 0, you: { doctrine: {} } });
     return { ...scene, own: undefined, species: species.map(({ doctrine, ...known }) => known) };

@@ -48,6 +48,10 @@ export const controls = {
     pen.box(x - reach, y - reach, 2 * reach, 2 * reach, 7, { stroke: "white", width: 3.5 });
   },
   publicScene: (view) => board.fromView({ ...view, your_signals: [] }),
+  ending: ({ throughput, parThroughput: par, endRule }) => ({
+    title: throughput >= par ? "Par reached: all four win" : `Par missed by ${counted(par - throughput, "car")}`,
+    text: `${endRule === "gridlock" ? "Nothing could move any more. " : ""}${counted(throughput, "car")} got out. Each is worth a million to every seat, and waiting costs a little.`,
+  }),
   talk: ({ radio }) => radio.map(({ from, text }) => ({ alias: from, text })),
 };
 
