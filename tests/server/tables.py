@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import re
 import subprocess
 import threading
@@ -9,10 +10,12 @@ import time
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import patch
 
 from websockets.sync.client import connect
 
 import spillover
+from spillover.game import Clocks
 from spillover.playing import save_record
 from spillover.referee import Watcher
 from spillover.registry import find_game
@@ -20,6 +23,9 @@ from spillover.server.hosting import OPEN, Host, listen
 from tests.support.command import SPILLOVER, environment
 
 PATIENCE = 60
+AGES = 10_000
+"""A clock that runs out only when a test skips it."""
+
 SHORT = {"contagion": {"weeks": 4}, "signals": {"maxTicks": 32}, "ecos": {"generations": 4, "ticksPerGeneration": 10}}
 """Four turns each."""
 
@@ -54,6 +60,18 @@ class LiveTable:
     def spectator_url(self, sees_all=False):
         return f"ws://127.0.0.1:{self.port}/global" + (f"?token={self.tokens.spectator}" if sees_all else "")
 
+    def run_out_the_clock(self, turn, undecided):
+        """Once that turn waits for only so many seats."""
+        with dial(self.spectator_url()) as spectator:
+            while sum(seat["deciding"] for seat in next_frame(spectator, "table", turn=turn)["seats"]) != undecided:
+                pass
+        self.skip()
+
+    def close_the_lobby(self):
+        with dial(self.spectator_url()) as spectator:
+            next_frame(spectator, "table", phase="lobby")
+        self.skip()
+
     def episode(self):
         """The saved replay, verified, once the server has gone."""
         self.exited.result(PATIENCE)
@@ -61,8 +79,17 @@ class LiveTable:
 
 
 @contextmanager
+def skipping_time(thread):
+    """Gives a function that puts that thread's clock forward, so that no test has to race a real one."""
+    real, skips = time.monotonic, []
+    with patch("time.monotonic", lambda: real() + (sum(skips) if threading.current_thread() is thread else 0)):
+        yield skips.append
+
+
+@contextmanager
 def live_table(folder, game, seats=(OPEN,), *, fill=None, config=None, linger=0, **clocks):
-    """The game's own clocks with no pauses, changed by `clocks`."""
+    """With no pauses, and no clock that runs out by itself unless `clocks` sets one."""
+    unhurried = Clocks(decision=AGES, last_turn_start=math.inf, lobby=AGES)
     game = find_game(game) if isinstance(game, str) else game
     config = game.config.resolve(SHORT[game.name] | {"seed": 5} if config is None else config)
     with listen("127.0.0.1", 0) as listener:
@@ -71,7 +98,7 @@ def live_table(folder, game, seats=(OPEN,), *, fill=None, config=None, linger=0,
             game=game,
             config=config,
             choices=[*seats, *[fill or game.fallback_bot] * (game.seats - len(seats))],
-            clocks=replace(game.clocks(config), **{"pause_after_turn": 0, "shortest_turn": 0} | clocks),
+            clocks=replace(unhurried, **clocks),
             commentary=table.notices,
             ready=table.ready.set_result,
             finished=lambda referee: save_record(referee, table.replay),
@@ -87,14 +114,16 @@ def live_table(folder, game, seats=(OPEN,), *, fill=None, config=None, linger=0,
                 table.exited.set_exception(error)
                 table.ready.done() or table.ready.set_exception(error)
 
-        threading.Thread(target=run, daemon=True).start()
-        try:
-            table.ready.result(10 * PATIENCE)  # from a cold cache, it compiles
-            yield table
-        finally:
-            table.halt()
-            table.exited.result(PATIENCE)
-            loop.close()
+        with skipping_time(thread := threading.Thread(target=run, daemon=True)) as skip:
+            table.skip = lambda seconds=AGES: loop.call_soon_threadsafe(skip, seconds)
+            thread.start()
+            try:
+                table.ready.result(10 * PATIENCE)  # from a cold cache, it compiles
+                yield table
+            finally:
+                table.halt()
+                table.exited.result(PATIENCE)
+                loop.close()
 
 
 @contextmanager

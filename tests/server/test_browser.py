@@ -1,4 +1,4 @@
-"""Whole games played by clicking in Chromium, each with a reload in the middle."""
+"""The live pages in Chromium. Whole games are played by clicking, each with a reload in the middle."""
 
 import math
 from dataclasses import replace
@@ -8,7 +8,7 @@ import pytest
 import spillover
 from spillover.registry import find_game
 from tests.server.clients import Contagion
-from tests.server.tables import GAMES, causes, live_table
+from tests.server.tables import AGES, GAMES, SHORT, causes, live_table
 from tests.support.browser import browser, open_page  # noqa: F401
 
 # ruff: noqa: F811
@@ -50,6 +50,7 @@ def fits_its_width(page):
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
+@pytest.mark.slow
 def test_contagion_is_played_with_dials_gates_aid_and_talk(tmp_path, open_page):
     opening = spillover.Episode("contagion", seed=5).view(0)
     with live_table(tmp_path, "contagion", **NO_CLOCKS) as table:
@@ -91,6 +92,7 @@ def test_contagion_is_played_with_dials_gates_aid_and_talk(tmp_path, open_page):
     page.frame_locator("iframe").locator("html[data-verified='true']").wait_for()
 
 
+@pytest.mark.slow
 def test_signals_is_played_on_a_phone_by_picking_junctions(tmp_path, open_page):
     opening = spillover.Episode("signals").view(0)
     with live_table(tmp_path, "signals", **NO_CLOCKS) as table:
@@ -117,9 +119,11 @@ def test_signals_is_played_on_a_phone_by_picking_junctions(tmp_path, open_page):
     orders = [[signal["order"] for signal in episode.at(turn).view(0)["your_signals"]] for turn in (2, 3)]
     assert orders == [["auto", "wave NSL +3", "auto", "phase EWG"], ["hold"] * 4]
     assert (causes(episode, 0), episode.decisions[0][0].say) == ([""] * 4, "Wave on A2")
+    assert page.inner_text(".outcome h2") == f"Par missed by {260 - episode.results()['throughput']} cars"
     page.get_by_role("button", name="Watch the replay").wait_for()
 
 
+@pytest.mark.slow
 def test_ecos_is_played_on_a_phone_with_sliders(tmp_path, open_page):
     with live_table(tmp_path, "ecos", **NO_CLOCKS) as table:
         page = open_page(table.link(0), **PHONE)
@@ -142,6 +146,7 @@ def test_ecos_is_played_on_a_phone_with_sliders(tmp_path, open_page):
     }
 
 
+@pytest.mark.slow
 def test_a_game_with_no_dialect_or_board_gets_a_form_from_its_schema(tmp_path, open_page):
     with live_table(tmp_path, replace(find_game("contagion"), package="spillover.server"), **NO_CLOCKS) as table:
         page = open_page(table.link(0), **PHONE)
@@ -160,23 +165,61 @@ def test_a_game_with_no_dialect_or_board_gets_a_form_from_its_schema(tmp_path, o
     assert (view["own"]["lockdown"], view["own"]["aidOut"], view["own"]["gates"][1]["gate"]) == (3, 25, 2)
 
 
+@pytest.mark.slow
+def test_in_fog_testing_shows_a_range_and_enter_after_talk_does_not_end_the_week(tmp_path, open_page):
+    with live_table(tmp_path, "contagion", config=SHORT["contagion"] | {"variant": "fog"}, **NO_CLOCKS) as table:
+        page = open_page(table.link(0), **CALM)
+        reach(page, 1)
+        assert "finds 6–24%" in page.inner_text(".fields")
+        page.get_by_label("Say").fill("Hello")
+        page.get_by_label("Say").press("Enter")
+        choose(page, "Lockdown", "2")
+        commit(page, 1)
+        reach(page, 2)
+        table.halt()
+        episode = table.episode()
+    assert (episode.decisions[0][0].say, episode.view(0)["own"]["lockdown"]) == ("Hello", 2)
+
+
+@pytest.mark.slow
+def test_the_end_of_ecos_names_the_species_that_died_out(tmp_path, open_page):
+    with live_table(tmp_path, "ecos", [], fill="opportunist", config={"seed": 4}, linger=AGES) as table:
+        text = open_page(f"{table.site}/client/global", **PHONE).inner_text(".outcome:visible")
+    results = table.episode().results()
+    assert f"The {results['ending'].removeprefix('collapse_')} died out in generation {results['generations']}" in text
+
+
 def test_the_page_counts_down_names_who_is_deciding_and_sends_a_draft_at_the_last_moment(tmp_path, open_page):
-    with live_table(tmp_path, "contagion", ["open", "open"], decision=4) as table:
+    with live_table(tmp_path, "contagion", ["open", "open"]) as table:
         page = open_page(f"{table.site}/client/player?address={table.url(0).replace('&', '%26')}", **CALM)
+        page.clock.install(time=0)
+        page.reload()
         page.get_by_text("Waiting for 1 more player").wait_for()
+        page.clock.pause_at(3600)
         choose(page, "Lockdown", "4")
         with Contagion(table.url(1)) as other:
             region = other.next_question()[1]["region"]
-            page.locator(".timer.urgent").wait_for()
+            page.wait_for_selector(".roster:has([data-state='deciding'] ~ [data-state='deciding'])")
+            page.locator(".roster [data-state='decided']").nth(3).wait_for()
+            left = 1000 * sum(
+                unit * int(part) for unit, part in zip((60, 1), page.inner_text(".timer").split(":"), strict=True)
+            )
+            assert left > 1000 * AGES / 2
+            page.clock.fast_forward(left - 4000)
+            assert page.inner_text(".timer.urgent") == "0:04"
+            page.clock.fast_forward(3000)
             page.get_by_text(f"Waiting for {region}").wait_for()
             assert region in page.inner_text(".roster [data-state='deciding']")
+            table.run_out_the_clock(1, undecided=1)
             reach(page, 2)
+            table.run_out_the_clock(2, undecided=2)
             page.get_by_text("You missed the last turn").wait_for()
             table.halt()
             episode = table.episode()
     assert (causes(episode, 0)[:2], episode.at(1).view(0)["own"]["lockdown"]) == (["", "timeout"], 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_spectators_follow_the_game_and_only_the_token_shows_who_plays(tmp_path, open_page, game):
     bot = find_game(game).fallback_bot
@@ -188,6 +231,12 @@ def test_spectators_follow_the_game_and_only_the_token_shows_who_plays(tmp_path,
         anyone.wait_for_selector("html[data-turn='2'] .stage canvas")
         host.wait_for_selector("html[data-turn='2'][data-tick]:not([data-tick='0'])")
         assert (bot in host.inner_text(".roster"), bot in anyone.inner_text(".roster")) == (True, False)
+        secret = {"contagion": "Unreported", "ecos": "Kill"}.get(game)
+        assert not secret or [secret in page.inner_text(".legend") for page in (host, anyone, player)] == [
+            True,
+            False,
+            False,
+        ]
         table.halt()
         table.episode()
     anyone.get_by_role("button", name="Watch the replay").wait_for()

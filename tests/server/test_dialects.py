@@ -14,11 +14,11 @@ import spillover
 from spillover.dialect import Dialect, dialect_of
 from spillover.registry import find_game
 from tests.server.clients import CLIENTS, Contagion, Ecos, Signals
-from tests.server.tables import GAMES, causes, live_table
+from tests.server.tables import AGES, GAMES, PATIENCE, causes, live_table
 from tests.support import conformance
 
 
-def play_recorded(tmp_path, game, case, config, **clocks):
+def play_recorded(tmp_path, game, case, config):
     """Every seat sends its recorded replies. Returns the episode and each seat's frames."""
 
     def recorded(seat, turn, view):
@@ -27,7 +27,7 @@ def play_recorded(tmp_path, game, case, config, **clocks):
         reply = case["turns"][turn - 1]["replies"][seat]
         return "no object" if reply is None and game == "signals" else reply
 
-    with live_table(tmp_path, game, fill="open", config=config, **clocks) as table, ExitStack() as stack:
+    with live_table(tmp_path, game, fill="open", config=config) as table, ExitStack() as stack:
         clients = []
         for seat, kind in enumerate(case["seats"]):
             clients.append(stack.enter_context(CLIENTS[game](table.url(seat))))
@@ -35,12 +35,24 @@ def play_recorded(tmp_path, game, case, config, **clocks):
                 clients[-1].register("prompt" if kind == "given" else "scripted", kind)
         threads = stack.enter_context(ThreadPoolExecutor(len(clients)))
         playing = [threads.submit(client.play, partial(recorded, seat)) for seat, client in enumerate(clients)]
+        if game != "signals":  # where a first answer is final, and none is waited for
+            for turn, missing in silences(game, case, config):
+                table.run_out_the_clock(turn, missing)
         frames = [player.result() for player in playing]
         return table.episode(), frames
 
 
+def silences(game, case, config):
+    """The turns in which some seats send nothing valid, each with their number."""
+    episode = spillover.Episode(game, config=config)
+    for turn in case["turns"]:
+        episode.step(turn["replies"])
+        if missing := sum(decision.source == "fallback" for decision in episode.decisions[-1]):
+            yield episode.turn, missing
+
+
 def episode_with_views(game):
-    """Of those that run to their end, the one with the fewest silences, each of which takes the whole clock."""
+    """Of those that run to their end, the one with the fewest silences."""
     cases = conformance.lines(f"{game}/episodes.jsonl.gz")
     fitting = [
         case
@@ -54,7 +66,7 @@ def episode_with_views(game):
 @conformance.needs_data
 def test_contagion_plays_a_conformance_episode_frame_for_frame(tmp_path):
     case = episode_with_views("contagion")
-    episode, frames = play_recorded(tmp_path, "contagion", case, case["config"] | {"announceVariant": True}, decision=1)
+    episode, frames = play_recorded(tmp_path, "contagion", case, case["config"] | {"announceVariant": True})
     results, weeks = case["results"], len(case["turns"])
     assert episode.results() == results
     for seat, (welcome, *rest) in enumerate(frames):
@@ -82,7 +94,7 @@ def test_contagion_plays_a_conformance_episode_frame_for_frame(tmp_path):
 @conformance.needs_data
 def test_ecos_plays_a_conformance_episode_frame_for_frame(tmp_path):
     case = episode_with_views("ecos")
-    episode, frames = play_recorded(tmp_path, "ecos", case, case["config"], decision=1)
+    episode, frames = play_recorded(tmp_path, "ecos", case, case["config"])
     results, aliases = case["results"], ["Sedge", "Bramble", "Quill"]
     assert episode.results() == results
     for seat, (welcome, *rest) in enumerate(frames):
@@ -100,7 +112,7 @@ def test_ecos_plays_a_conformance_episode_frame_for_frame(tmp_path):
             "protocol": "ecos.player.v2",
             "prompt_config": {"promptVariant": "canonical", "promptSeed": 0},
             "generation": 1,
-            "timeout_ms": 1000,
+            "timeout_ms": 1000 * AGES,
             "view": case["turns"][0]["views"][seat],
         }
         shared = {key: results[key] for key in ("scores", "roles", "generations", "reason", "ending")}
@@ -119,16 +131,22 @@ def test_signals_plays_a_conformance_episode_frame_for_frame(tmp_path):
             "protocol": "signals.player.v2",
             "type": "decision",
             "turn": 1,
-            "deadline_ms": 14000,
+            "deadline_ms": 1000 * AGES,
             "observation": case["turns"][0]["views"][seat],
         }
         assert len(questions) == len(case["turns"])
         assert all(isinstance(heard[index + 1], bytes) for index in questions)
 
 
+def test_a_question_gives_the_whole_clock_to_the_millisecond(tmp_path):
+    with live_table(tmp_path, "signals", decision=123.456) as table, Signals(table.url(0)) as client:
+        client.next_question()
+    assert client.frames[-1]["deadline_ms"] == 123_456
+
+
 def test_signals_heartbeats_fill_the_lobby_and_hold_nothing_private(tmp_path):
     with live_table(tmp_path, "signals", ["open", "open"]) as table, Signals(table.url(0)) as client:
-        beats = [client.socket.recv(5) for _ in range(5)]
+        beats = [client.socket.recv(PATIENCE) for _ in range(5)]
     for beat in beats:
         assert struct.unpack_from("<BHHHI", beat) == (1, 4090, 1, 1, 6)
         assert beat[11:17] == bytes([4, 3 << 2, 0, 0, 0, 0])  # Snappy: the length, a literal's tag, a blank pixel

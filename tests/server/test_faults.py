@@ -1,7 +1,6 @@
 """Whatever one seat does, the episode goes on, and each fallback is on record."""
 
 import socket
-import time
 from contextlib import suppress
 
 import pytest
@@ -11,7 +10,7 @@ import spillover
 from spillover.registry import find_game
 from spillover.server import line, remote
 from tests.server.clients import CLIENTS, Contagion, Signals
-from tests.server.tables import GAMES, SHORT, causes, dial, eventually, live_table, next_frame
+from tests.server.tables import AGES, GAMES, SHORT, causes, dial, eventually, live_table, next_frame
 from tests.support.model_server import ModelServer, Raw
 
 each_game = pytest.mark.parametrize("game", GAMES)
@@ -24,7 +23,7 @@ def sound(game, say=""):
 
 @each_game
 def test_a_seat_that_never_connects_falls_back_without_holding_up_a_turn(tmp_path, game):
-    with live_table(tmp_path, game, lobby=0.1, decision=1000) as table:
+    with live_table(tmp_path, game, lobby=0.1) as table:
         episode = table.episode()
     assert causes(episode, 0) == ["disconnected"] * 4
     assert [player.absent for player in episode.players] == [True] + [False] * (episode.seats - 1)
@@ -37,7 +36,8 @@ def test_a_seat_that_never_connects_falls_back_without_holding_up_a_turn(tmp_pat
 
 @each_game
 def test_a_seat_that_connects_late_plays_from_the_next_turn(tmp_path, game):
-    with live_table(tmp_path, game, ["open", "open"], lobby=1) as table, CLIENTS[game](table.url(0)) as prompt:
+    with live_table(tmp_path, game, ["open", "open"]) as table, CLIENTS[game](table.url(0)) as prompt:
+        table.close_the_lobby()
         first = prompt.next_question()
         with CLIENTS[game](table.url(1)) as late:
             prompt.answer(1, sound(game)(*first))
@@ -51,7 +51,8 @@ def test_a_seat_that_connects_late_plays_from_the_next_turn(tmp_path, game):
 
 
 @each_game
-def test_a_seat_that_drops_and_returns_at_once_loses_nothing(tmp_path, game):
+def test_a_seat_that_drops_and_returns_at_once_loses_nothing(tmp_path, game, monkeypatch):
+    monkeypatch.setattr(remote, "PROGRAM_GRACE", AGES)
     with live_table(tmp_path, game) as table:
         with CLIENTS[game](table.url(0)) as client:
             question = client.next_question()
@@ -79,7 +80,7 @@ def test_a_seat_that_drops_for_a_turn_and_returns_is_not_dead(tmp_path, monkeypa
 
 def test_a_seat_that_drops_out_for_good_is_dead(tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "PROGRAM_GRACE", 0.05)
-    with live_table(tmp_path, "signals", decision=1000) as table:
+    with live_table(tmp_path, "signals") as table:
         with Signals(table.url(0)) as client:
             client.answer(client.next_question()[0], {})
             client.next_question()
@@ -100,8 +101,9 @@ def test_a_newer_connection_takes_the_seat_and_with_no_clock_is_asked_again(tmp_
 
 @each_game
 def test_a_late_answer_and_a_second_answer_count_for_nothing(tmp_path, game):
-    with live_table(tmp_path, game, decision=1) as table, CLIENTS[game](table.url(0)) as client:
+    with live_table(tmp_path, game) as table, CLIENTS[game](table.url(0)) as client:
         missed = client.next_question()
+        table.run_out_the_clock(1, undecided=1)
         while question := client.next_question():
             with suppress(ConnectionClosed):
                 client.answer(1, sound(game, "late")(*missed))
@@ -133,9 +135,41 @@ def test_garbage_is_dropped_and_the_seat_stays(tmp_path, game):
         assert causes(table.episode(), 0) == [""] * 4
 
 
+@pytest.mark.parametrize("game", ["contagion", "ecos"])
+def test_the_host_is_told_once_a_turn_why_a_reply_was_dropped(tmp_path, game):
+    with live_table(tmp_path, game) as table, CLIENTS[game](table.url(0)) as client:
+        client.next_question()
+        for _ in range(3):
+            client.answer(1, {"say": "no dials"})
+        client.answer(1, sound(game)(1, client.frames[-1]["view"]))
+        client.play(sound(game))
+        assert causes(table.episode(), 0) == [""] * 4
+    (notice,) = table.notices.heard
+    assert notice.startswith("Turn 1, seat 0")
+    assert ("lockdown" if game == "contagion" else "birth_threshold") in notice
+
+
+def test_a_number_too_long_to_write_is_garbage_too(tmp_path):
+    with live_table(tmp_path, "contagion") as table, Contagion(table.url(0)) as client:
+        question = client.next_question()
+        client.socket.send('{"type": "decision", "week": 0, "action": {"lockdown": 0x' + "f" * 5000 + "}}")
+        client.answer(1, sound("contagion")(*question))
+        client.play(sound("contagion"))
+        assert causes(table.episode(), 0) == [""] * 4
+
+
+def test_a_program_that_takes_over_from_a_page_is_not_recorded_as_a_person(tmp_path):
+    with live_table(tmp_path, "contagion", decision=float("inf")) as table, dial(table.url(0)) as page:
+        page.send('{"type": "page"}')
+        next_frame(page, "table")
+        with Contagion(table.url(0)) as program:
+            program.play(sound("contagion"))
+        assert table.episode().players[0].kind == "remote"
+
+
 def test_a_seat_that_floods_is_cut_off_and_the_others_play_on(tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "PROGRAM_GRACE", 0.05)
-    with live_table(tmp_path, "contagion", ["open", "open"], decision=1000) as table:
+    with live_table(tmp_path, "contagion", ["open", "open"]) as table:
         with Contagion(table.url(0)) as flooder, Contagion(table.url(1)) as steady:
             with suppress(ConnectionClosed):
                 for _ in range(2000):
@@ -148,7 +182,7 @@ def test_a_seat_that_floods_is_cut_off_and_the_others_play_on(tmp_path, monkeypa
 
 
 def test_a_quick_long_game_is_no_flood(tmp_path):
-    config = {"turnTicks": 2, "maxTicks": 800, "demandEndTick": 800}
+    config = {"turnTicks": 2, "maxTicks": 800, "demandEndTick": 800, "seed": 5}
     with live_table(tmp_path, "signals", config=config) as table, Signals(table.url(0)) as client:
         client.play(lambda turn, view: client.socket.send(b"\x85") or {})
         assert causes(table.episode(), 0) == [""] * 400
@@ -157,7 +191,7 @@ def test_a_quick_long_game_is_no_flood(tmp_path):
 def test_a_seat_that_stops_reading_is_cut_off_and_the_game_ends(tmp_path, monkeypatch):
     monkeypatch.setattr(line, "LARGEST_BACKLOG", 50_000)
     monkeypatch.setattr(remote, "PROGRAM_GRACE", 0.05)
-    config = {"turnTicks": 2, "maxTicks": 600, "demandEndTick": 600}
+    config = {"turnTicks": 2, "maxTicks": 600, "demandEndTick": 600, "seed": 5}
     with live_table(tmp_path, "signals", config=config, decision=0.005) as table, socket.socket() as narrow:
         table.listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
@@ -181,8 +215,11 @@ def test_a_models_outage_becomes_counted_fallbacks(tmp_path):
 
 @each_game
 def test_the_deadline_ends_a_slow_game_with_a_replay_that_verifies(tmp_path, game):
-    with live_table(tmp_path, game, last_turn_start=1.5) as table, CLIENTS[game](table.url(0)) as client:
-        frames = client.play(lambda turn, view: time.sleep(1.5) or sound(game)(turn, view))
+    with live_table(tmp_path, game, last_turn_start=AGES / 2) as table, CLIENTS[game](table.url(0)) as client:
+        question = client.next_question()
+        table.skip(AGES / 2)
+        client.answer(1, sound(game)(*question))
+        frames = client.play(sound(game))
         episode = table.episode()
     assert (episode.turn, episode.results()["reason"]) == (1, "deadline")
     if game != "signals":
@@ -197,7 +234,8 @@ def test_ecos_is_forfeit_when_nobody_comes(tmp_path):
 
 
 def test_one_seat_is_enough_for_ecos(tmp_path):
-    with live_table(tmp_path, "ecos", fill="open", lobby=1) as table, CLIENTS["ecos"](table.url(2)) as client:
+    with live_table(tmp_path, "ecos", fill="open") as table, CLIENTS["ecos"](table.url(2)) as client:
+        table.close_the_lobby()
         client.play(sound("ecos"))
         assert table.episode().turn == SHORT["ecos"]["generations"]
 

@@ -19,7 +19,7 @@ from spillover.registry import find_game
 from spillover.server import routes
 from spillover.server.limits import LARGEST_FRAME
 from tests.server.clients import CLIENTS
-from tests.server.tables import GAMES, SHORT, dial, live_table, next_frame
+from tests.server.tables import GAMES, PATIENCE, SHORT, dial, live_table, next_frame
 
 each_game = pytest.mark.parametrize("game", GAMES)
 SEED = 1_234_567_891
@@ -57,10 +57,10 @@ def test_a_frame_past_the_limit_closes_its_socket(tmp_path):
     with live_table(tmp_path, "contagion", ["open", "open"]) as table, dial(table.url(0)) as socket:
         next_frame(socket, "welcome")
         socket.send("x" * LARGEST_FRAME)
-        assert socket.ping().wait(10)
+        assert socket.ping().wait(PATIENCE)
         socket.send("x" * (LARGEST_FRAME + 1))
         with pytest.raises(ConnectionClosed):
-            socket.recv(10)
+            socket.recv(PATIENCE)
         assert socket.close_code == 1009
 
 
@@ -103,7 +103,7 @@ def test_no_socket_or_page_carries_a_secret_of_another(tmp_path, game):
             for watcher in (spectator, page):
                 snapshot = {}
                 while snapshot.get("turn") != turn or sum(seat["deciding"] for seat in snapshot["seats"]) != 2:
-                    seen.append(watcher.recv(60))
+                    seen.append(watcher.recv(PATIENCE))
                     snapshot = json.loads(seen[-1])
                     assert "replay" not in snapshot
             text = "".join(seen) + str(program.frames)

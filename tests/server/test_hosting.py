@@ -5,6 +5,7 @@ import json
 import socket
 import subprocess
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ import pytest
 import spillover
 from spillover.errors import InputError
 from spillover.registry import find_game
-from spillover.server.coworld import hosted_config
+from spillover.server.coworld import hosted_address, hosted_config
 from spillover.server.manifest import manifest_template
 from tests.server.tables import GAMES
 from tests.support.command import SPILLOVER, environment
@@ -51,7 +52,11 @@ def test_a_hosted_variant_is_the_variant_of_that_name(tmp_path, game, variant):
     }
 
 
-@pytest.mark.parametrize(("text", "problem"), [("{", "not JSON"), ("[]", "not a JSON object"), ("{}", "no 'tokens'")])
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [("{", "not JSON"), ("9" * 5000, "not JSON"), ("[]", "not a JSON object"), ("{}", "no 'tokens'")],
+    ids=["cut", "long", "list", "empty"],
+)
 def test_an_unusable_hosted_config_is_a_clear_error(tmp_path, text, problem):
     (tmp_path / "config").write_text(text)
     with pytest.raises(InputError, match=problem):
@@ -61,6 +66,26 @@ def test_an_unusable_hosted_config_is_a_clear_error(tmp_path, text, problem):
 def test_hosted_signals_swaps_the_placeholder_seed_for_a_random_one(tmp_path):
     (tmp_path / "config").write_text(json.dumps({"tokens": ["t"] * 4, "seed": 679961}))
     assert hosted_config(find_game("signals"), {"COGAME_CONFIG_URI": str(tmp_path / "config")}).seed != 679961
+
+
+@pytest.mark.parametrize(
+    ("game", "given", "key", "value"),
+    [
+        ("contagion", 12.0, "weeks", 12),
+        ("ecos", 3.0, "generations", 3),
+        ("contagion", 0, "episodeTimeoutSeconds", 6000),
+    ],
+)
+def test_a_hosted_number_means_what_it_does_on_the_platform(tmp_path, game, given, key, value):
+    (tmp_path / "config").write_text(json.dumps({"tokens": ["t"] * find_game(game).seats, key: given}))
+    assert hosted_config(find_game(game), {"COGAME_CONFIG_URI": str(tmp_path / "config")}).resolved()[key] == value
+
+
+def test_only_signals_takes_its_address_from_the_older_variables_too():
+    older = {"HOST": "127.0.0.1", "PORT": "9000"}
+    assert hosted_address(find_game("signals"), older) == ("127.0.0.1", 9000)
+    assert hosted_address(find_game("signals"), older | {"COGAME_PORT": "9001"}) == ("127.0.0.1", 9001)
+    assert hosted_address(find_game("ecos"), older) == ("0.0.0.0", 8080)
 
 
 def run_episode(job, artifacts, timeout):
@@ -115,7 +140,8 @@ def run_episode(job, artifacts, timeout):
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     """A folder as `coworld build` leaves it, less the manifest."""
-    pytest.importorskip("coworld", reason=NOT_INSTALLED)
+    if not find_spec("coworld"):  # not `importorskip`, which also skips when something that it needs is missing
+        pytest.skip(NOT_INSTALLED)
     folder = tmp_path_factory.mktemp("dist")
     for step in ([SPILLOVER[0], "warm_cache.py"], ["tools/build_replay_viewer.sh", folder / "replay-viewer"]):
         subprocess.run(step, cwd=HOSTING, env=environment(PYTHON=SPILLOVER[0]), check=True)
@@ -131,7 +157,11 @@ def certify(built, workspace, manifest):
     path.write_text(json.dumps(manifest).replace("{{SPILLOVER_IMAGE}}", "spillover:latest"))
     source_replay_viewer_bundle(built, manifest["game"]["replay_viewer"]["bundle"])
     outcome = coworld.certify_coworld(
-        path, workspace=workspace, episode_runner=run_episode, image_reachability_checker=lambda package: None
+        path,
+        workspace=workspace,
+        timeout_seconds=600,  # every player starts at once, on however few cores
+        episode_runner=run_episode,
+        image_reachability_checker=lambda package: None,
     )
     print(*(f"{manifest['game']['name']}: {step.id}: {step.status}" for step in outcome.step_results), sep="\n")
     assert [step.status for step in outcome.step_results] == ["pass"] * 10

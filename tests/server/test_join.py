@@ -16,13 +16,13 @@ import spillover
 from spillover.errors import InputError, InvalidReplyError, SpilloverError
 from spillover.registry import find_game
 from spillover.seats.choosing import name_of
-from spillover.server import joining
+from spillover.server import joining, remote
 from spillover.server.guest import Entrant
 from spillover.server.hosted_player import hosted_entrant
 from spillover.server.joining import Visit
-from tests.server.tables import GAMES, SHORT, causes, dial, live_table, next_frame
+from tests.server.tables import AGES, GAMES, SHORT, causes, dial, live_table, next_frame, skipping_time
 from tests.support import command
-from tests.support.model_server import ModelServer, Says, playing
+from tests.support.model_server import ModelServer, playing
 
 OTHER_BOT = {"contagion": "laggard", "signals": "fixedcycle", "ecos": "opportunist"}
 
@@ -58,8 +58,12 @@ def test_a_model_is_retried_on_the_players_side_and_then_falls_back_in_time(tmp_
 
 
 def test_a_slow_model_is_replaced_before_the_games_clock_runs_out(tmp_path):
-    script = iter([Says("{}", delay=30), "{}", "{}", "{}"])
-    with ModelServer(lambda request: next(script)) as server, live_table(tmp_path, "signals", decision=3) as table:
+    delays = iter([199.1, 0, 0, 0])
+    with (
+        skipping_time(threading.current_thread()) as skip,
+        ModelServer(lambda request: skip(next(delays)) or "{}") as server,
+        live_table(tmp_path, "signals", decision=200) as table,
+    ):
         visit(table.url(0), model := server.model())
         episode = table.episode()
     assert causes(episode, 0) == ["timeout", "", "", ""]
@@ -104,7 +108,8 @@ def relay_to(port):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_it_reconnects_and_still_answers_the_open_turn(tmp_path, game):
+def test_it_reconnects_and_still_answers_the_open_turn(tmp_path, game, monkeypatch):
+    monkeypatch.setattr(remote, "PROGRAM_GRACE", AGES)
     asked = []
 
     def player(view):
@@ -235,6 +240,7 @@ def test_a_player_with_no_credentials_has_every_move_counted_as_a_fallback(tmp_p
         assert causes(table.episode(), 0) == ["no_credentials"] * 4
 
 
+@pytest.mark.slow
 def test_with_no_arguments_the_command_plays_through_the_hosted_proxy(tmp_path):
     with ModelServer(playing("signals", "greedy")) as proxy, live_table(tmp_path, "signals") as table:
         variables = {

@@ -11,13 +11,14 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import httpx2
 import pytest
 
 import spillover
 from spillover.game import Clocks
 from spillover.server.hosting import with_decision_time
 from tests.server.clients import Contagion
-from tests.server.tables import PATIENCE, causes, dial, links_in, next_frame, running, socket_url
+from tests.server.tables import PATIENCE, causes, dial, eventually, links_in, next_frame, running, socket_url
 from tests.support import command
 
 ROOT = Path(__file__).parents[2]
@@ -53,6 +54,7 @@ def test_a_signal_writes_what_was_played_and_tells_the_players(tmp_path, stop, c
     with running("serve", "contagion", "--solo", *QUICK, "--out", "game.replay", cwd=tmp_path, env=browser) as server:
         link = links_in(server.stdout)["Seat 0"]
         with Contagion(socket_url(link)) as client:
+            eventually((tmp_path / "opened").exists)
             client.answer(client.next_question()[0], {"lockdown": 1, "testing": 1})
             client.next_question()
             server.send_signal(stop)
@@ -71,6 +73,24 @@ def test_a_port_in_use_is_a_clear_error(tmp_path):
     assert f"Port {port} is in use on 127.0.0.1" in refused.stderr
 
 
+def test_timed_gives_a_solo_game_the_games_own_clocks(tmp_path):
+    with running("serve", "contagion", "--solo", "--timed", *QUICK, cwd=tmp_path, env={"BROWSER": "true"}) as server:
+        site = links_in(server.stdout)["Watch"].removesuffix("/client/global")
+        assert httpx2.get(f"{site}/rules", timeout=PATIENCE).json()["secondsToDecide"] == 35
+
+
+@pytest.mark.parametrize(
+    ("flags", "variables", "problem"),
+    [
+        (["--timed", "--clock", "off"], {}, "Give one of the two"),
+        ([], {"COGAME_LOAD_REPLAY_URI": "a.replay"}, "spillover view"),
+    ],
+)
+def test_what_serve_cannot_do_is_refused_before_it_listens(tmp_path, flags, variables, problem):
+    refused = command.run("serve", "contagion", *QUICK, *flags, cwd=tmp_path, env=variables, timeout=PATIENCE)
+    assert (refused.returncode, problem in refused.stderr) == (2, True)
+
+
 def test_one_option_lengthens_or_removes_every_clock():
     own = Clocks(decision=10, last_turn_start=600, lobby=100, shortest_turn=6)
     assert with_decision_time(own, 30) == Clocks(decision=30, last_turn_start=1800, lobby=300, shortest_turn=6)
@@ -80,7 +100,7 @@ def test_one_option_lengthens_or_removes_every_clock():
 
 class Storage(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.answer(json.dumps(self.server.config).encode())
+        self.answer(json.dumps(self.server.config).encode("utf-8-sig"))
 
     def do_PUT(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -117,11 +137,15 @@ def test_a_hosted_game_reads_and_writes_over_http_and_waits_to_be_watched(tmp_pa
         }
         with running("serve", "contagion", cwd=tmp_path, env=variables) as server:
             port = re.search(r"port (\d+)", server.stdout.readline())[1]
+            eventually(lambda: len(storage.stored) == 2)
             with pytest.raises(subprocess.TimeoutExpired):
-                server.wait(2)
+                server.wait(1)
             with dial(f"ws://127.0.0.1:{port}/global") as probe:
                 next_frame(probe, "table", phase="over")
-            log = "".join(server.communicate(timeout=10))
+                with pytest.raises(TimeoutError):  # it stays open, for the probe's ping
+                    probe.recv(0.5)
+                assert probe.ping().wait(PATIENCE)
+            log = "".join(server.communicate(timeout=PATIENCE))
         storage.shutdown()
     replay, results = storage.stored
     assert (replay[:3], results[:3]) == (("PUT", "/replay", "spillover"), ("POST", "/results", "spillover"))

@@ -1,5 +1,6 @@
 """Each board tells the same numbers as Python, from a replay and from a seat's view."""
 
+import json
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -11,6 +12,7 @@ from spillover.games.ecos.records import BIRTH
 from tests.viewer.pages import each_game, played
 
 PRELUDE = """
+    const given = JSON.parse(givenText);
     const { embedded } = await import("viewer/bytes.js");
     const { readRecording } = await import("viewer/recording.js");
     const { playAgain } = await import("viewer/film.js");
@@ -26,7 +28,9 @@ def ask(page, expression, given=None):
     """Evaluate JavaScript that has the page's `film`, `board` and `story` at hand."""
     html = Path(url2pathname(urlsplit(page.url).path)).read_text(encoding="utf-8")
     contents = html.partition('id="contents">')[2].partition("</script>")[0]
-    return page.evaluate(f"async ([contents, given]) => {{ {PRELUDE} return {expression}; }}", [contents, given])
+    # As text, because Playwright takes seconds to carry a large value either way.
+    script = f"async ([contents, givenText]) => {{ {PRELUDE} return JSON.stringify({expression}); }}"
+    return json.loads(page.evaluate(script, [contents, json.dumps(given)]))
 
 
 def point_at(page, place, extent):
@@ -70,6 +74,34 @@ def test_a_board_draws_a_view_and_tells_what_was_clicked(game, watch):
     page.mouse.click(box["x"] + box["width"] * expected["x"], box["y"] + box["height"] * expected["y"])
     assert page.evaluate("picked.kind") == {"contagion": "region", "signals": "junction", "ecos": "cell"}[game]
     assert page.inner_text(".tooltip strong") == expected["hit"]["title"]
+
+
+def texts_drawn(page, tick):
+    """What the wide board writes at that tick: each text with its left and right edge."""
+    script = """await import("viewer/pen.js").then(({ Pen }) => {
+        const [pen, scene, texts] = [new Pen(document.createElement("canvas"), 1), story.scene(film, given), []];
+        pen.context.fillText = (text, x) => {
+            const edges = [x, x + pen.context.measureText(text).width];
+            texts.push([text, ...edges.map((x) => pen.context.getTransform().transformPoint({ x }).x)]);
+        };
+        board.draw(pen, scene, scene, 1);
+        return texts;
+    })"""
+    return ask(page, script, tick)
+
+
+def test_a_regions_label_keeps_off_the_region_and_on_the_board(watch):
+    page = watch(spillover.play("contagion", fill="laggard", seed=4))
+    layout = page.evaluate("import('games/contagion/map.js').then((map) => map.layoutFor(false))")
+    width, ends = layout["extent"][0], [right for text, _, right in texts_drawn(page, 12) if text.endswith("reported")]
+    for (x, _), end in zip(layout["centres"], ends, strict=True):
+        assert end <= (x - layout["radius"] - 10 if x < width / 2 else width)
+
+
+def test_the_meadow_says_who_has_died_out(watch):
+    episode = spillover.play("ecos", fill="opportunist", seed=4)
+    texts = [text for text, *_ in texts_drawn(watch(episode), len(episode.hashes))]
+    assert texts == [f"Died out: {episode.results()['ending'].removeprefix('collapse_')}"]
 
 
 def test_pointing_at_a_region_tells_its_true_and_reported_cases(watch):

@@ -30,6 +30,7 @@ def test_without_out_it_hands_a_page_to_the_browser(tmp_path):
     assert (tmp_path / "opened").read_text().strip() == page.as_uri()
 
 
+@pytest.mark.slow
 def test_a_transcript_is_in_the_page_only_when_asked_for(open_page, tmp_path):
     def player(view):
         return 'My secret plan. {"lockdown": 1, "testing": 2}'

@@ -74,6 +74,8 @@ def test_a_changed_config_with_an_extreme_seed_verifies_and_fits_a_phone(game, s
     assert f"seed {seed}." in page.get_attribute(".badge", "title")
     assert scores_of(page) == about(episode.scores)
     assert not overflows(page)
+    captions = page.locator(".chart figcaption")
+    assert captions.evaluate_all("boxes => boxes.filter(box => box.scrollHeight > box.clientHeight).length") == 0
 
 
 @each_game
@@ -118,9 +120,12 @@ def test_keys_and_the_address_move_the_playhead(watch):
     page.wait_for_url("**#t=101")
 
 
+@pytest.mark.slow
 def test_it_plays_by_itself_and_loops_when_asked(watch):
     page = watch(played("contagion").at(1), tick=None)
-    page.keyboard.press("l")
+    page.wait_for_selector(".end-card")
+    for key in ("l", "Home", "Space"):
+        page.keyboard.press(key)
     page.wait_for_selector(".end-card")
     page.wait_for_selector(".end-card", state="hidden")
 
