@@ -76,6 +76,7 @@ def test_chats_are_the_very_messages_that_the_model_got_less_its_fallbacks(leagu
     )
     assert {json.loads(chat[2]["content"])["say"] for chat in exported} == {TALK}
     assert len(chats(league, NAME, "--min-gain", "-inf", "--include-fallbacks")) == 48
+    assert "Left out 12 " in league.command("export", league.out, "--player", NAME, "--min-gain", "-inf").output
 
 
 def test_a_bots_decisions_are_chosen_by_gain_and_test_seeds_are_held_back(league):
@@ -120,6 +121,9 @@ def test_no_output_replaces_the_store(league):
     for command in ["report"], ["export", "--player", "a"]:
         with pytest.raises(spillover.InputError, match="holds a league's results"):
             league.command(*command, league.out, "--out", league.out / "league.sqlite")
+    with pytest.raises(spillover.InputError, match="it is a folder"):
+        league.command("report", league.out, "--out", league.out)
+    assert not (league.folder / "out-episodes").exists()
 
 
 @pytest.fixture

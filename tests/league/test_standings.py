@@ -74,6 +74,15 @@ def test_two_copies_of_a_bot_are_not_separated_in_mixed_play(league):
     assert "the smallest difference that these seeds could show is" in league.text()
 
 
+def test_compare_says_when_the_standings_stricter_test_disagrees(league):
+    copies = ", ".join(f'copy{number} = "laggard"' for number in range(60))
+    league.short(f'seeds = 3\nplayers = {{ dice = "random", {copies} }}')
+    league.run()
+    found = league.json("compare", league.out, "dice", "copy0")
+    assert (found["separated"], found["tied_in_standings"]) == (True, True)
+    assert "The standings allow for all pairs" in league.command("compare", league.out, "dice", "copy0").output
+
+
 def test_one_seed_is_not_enough_data_however_often_it_is_repeated(league):
     league.short('seeds = 1\nrepeats = 5\nplayers = { a = "laggard", b = "random" }')
     assert "not separated: not enough data" in league.run()

@@ -11,6 +11,7 @@ from contextlib import closing
 
 import pytest
 
+from spillover import InputError
 from tests.support.command import SPILLOVER, environment
 from tests.support.model_server import ModelServer, Says
 
@@ -139,3 +140,11 @@ def test_a_dask_cluster_gives_the_same_standings_though_a_worker_is_killed(leagu
     (league.folder / "elsewhere").rename(league.folder / "bots")
     assert 48 <= len(finished()) <= 52
     assert league.json("standings", league.out) == unbroken(league)
+
+
+@pytest.mark.parametrize("address", ["tpc://127.0.0.1:1", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_refused_before_a_client_is_made(league, address, monkeypatch):
+    monkeypatch.setattr(pytest.importorskip("distributed"), "Client", None)
+    league.short('seeds = 1\nplayers.dice = "random"')
+    with pytest.raises(InputError, match="Cannot reach a Dask scheduler"):
+        league.run("--scheduler", address)

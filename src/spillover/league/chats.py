@@ -35,6 +35,8 @@ class Exported:
     seatings: int = 0
     chosen: int = 0
     decisions: int = 0
+    left_out: int = 0
+    """Decisions of the chosen seatings that were not the player's own, or are not on record."""
 
 
 def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
@@ -55,11 +57,11 @@ def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
             for row, repeat, place in np.argwhere(scores - tallies[None].scores >= selection.min_gain).tolist():
                 fixture = fixture_of(contest, selection.player, int(seeds[row]), repeat, place)
                 exported.chosen += 1
-                for chat in _chats(
-                    contest, selection, relive(store, contest, fixture, place, scores[row, repeat, place])
-                ):
-                    file.write(json.dumps(chat).encode() + b"\n")
-                    exported.decisions += 1
+                relived = relive(store, contest, fixture, place, scores[row, repeat, place])
+                chats = list(_chats(contest, selection, relived))
+                file.writelines(json.dumps(chat).encode() + b"\n" for chat in chats)
+                exported.decisions += len(chats)
+                exported.left_out += len(relived.replay.match.decisions_of(relived.seat)) - len(chats)
     return exported
 
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import distributed
 from distributed import KilledWorker, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 from spillover.errors import InputError, SeatError, SpilloverError
 from spillover.league.entrants import Entrant
@@ -71,8 +72,9 @@ class ClusterWorkers:
         self._files = PlayersFiles(f"league-{secrets.token_hex(8)}", contents)
         connect: Any = distributed.Client  # it has no annotations
         try:
+            get_address_host_port(address)  # a client that is given a malformed one hangs at exit
             self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, NotImplementedError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         self._client.register_plugin(self._files, name=self._files.name)
         self._executor = self._client.get_executor(pure=False)

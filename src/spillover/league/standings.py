@@ -137,9 +137,11 @@ def compare(standings: Standings, first: str, second: str) -> list[dict[str, Any
             difference = Sample.of(table.by_seed[first] - table.by_seed[second])
             mean, low, high = difference.interval()
             unranked = [row.player for row in table.rows if row.rank is None and row.player in (first, second)]
+            tied = any(second in row.not_separated for row in table.rows if row.player == first)
             comparisons.append(
                 {"game": label, "difference": mean, "low": low, "high": high, "seeds": difference.count}
                 | {"separated": low is not None and high is not None and not low <= 0 <= high}
                 | {"p": difference.p_value(), "detectable": difference.detectable(), "unranked": unranked}
+                | {"tied_in_standings": tied}
             )
     return comparisons

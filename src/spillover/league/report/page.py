@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from spillover.files import write_atomically
+from spillover.files import check_writable, write_atomically
 from spillover.intervals import Mean
 from spillover.league.notes import league_notes, summary_of
 from spillover.league.report.highlights import KINDS, Highlight, remove_pages, write_pages
@@ -34,6 +34,7 @@ METHOD = {
 def write_report(store: Store, path: Path, transcripts: bool) -> Path:
     """Returns the folder of the episodes' pages."""
     check_not_the_store(path)
+    check_writable(path)
     standings, folder = standings_of(store), path.with_name(f"{path.stem}-episodes")
     players = sorted({name for contest in standings.league.contests for name in contest.players})
     colours = {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}

@@ -12,7 +12,7 @@ Timed = Annotated[bool, typer.Option("--timed", help="Apply the game's clocks: a
 Wait = Annotated[
     float, typer.Option(metavar="SECONDS", min=0.001, max=86_400, help="Longer for an answer fails the episode.")
 ]
-Workers = Annotated[int | None, typer.Option(metavar="N", help="For bots and code. Default: one for each core.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", min=1, help="For bots and code. Default: one for each core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run bots and code on this Dask cluster.")]
 
 
@@ -143,3 +143,5 @@ def export(
         f"Wrote {done.decisions:,} decisions to {path}, from the {done.chosen:,} of {done.seatings:,} seatings "
         f"whose gain is at least {min_gain:g}."
     )
+    if done.left_out:
+        say(f"Left out {done.left_out:,} that the fallback made, or whose reply was too long to keep.")

@@ -84,6 +84,11 @@ def _in_words(found: dict[str, Any], first: str, second: str) -> str:
     like = max(abs(value or 0) for value in mean)
     if found["unranked"]:
         verdict = f"No verdict: the fallback bot played too often for {' and '.join(found['unranked'])}."
+    elif found["separated"] and found["tied_in_standings"]:
+        verdict = (
+            f"{first if mean.mean > 0 else second} is better, if this is the one pair that you set out to test. "
+            "The standings allow for all pairs, and do not separate them."
+        )
     elif found["separated"]:
         verdict = f"{first if mean.mean > 0 else second} is better."
     elif found["detectable"] is None:
