@@ -12,6 +12,8 @@ import pytest
 
 import spillover
 from spillover.cli import output
+from spillover.intervals import Mean
+from spillover.league.report.plots import Axis, Point, Scale, scatter
 from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.model_server import ModelServer, Says
 
@@ -113,6 +115,15 @@ def test_a_report_outlives_the_bots_that_played_it(league):
     league.command("report", league.out)
     page = (league.out / "report.html").read_text()
     assert (page.count("<a "), page.count("this release cannot replay it")) == (3, 3)
+
+
+def test_a_label_covers_neither_another_label_nor_another_players_dot():
+    spots = {"a long name": (30, 50), "near": (45, 53), "facing": (72, 50)}
+    points = [Point(name, "red", Mean(x, None, None), Mean(y, None, None)) for name, (x, y) in spots.items()]
+    page = scatter("", "", points, *[Scale("", Axis(0, 100), str)] * 2)
+    heights = {name: float(at) for at, name in re.findall(r'class="label" style="[^"]*bottom:([\d.]+)%">(.*?)<', page)}
+    assert all(abs(first - second) >= 6 for first, second in combinations(heights.values(), 2))
+    assert not heights["a long name"] < 53 < heights["a long name"] + 6
 
 
 def test_no_output_replaces_the_store(league):

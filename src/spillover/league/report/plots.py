@@ -10,7 +10,7 @@ from spillover.league.report.markup import Html, joined, tag
 
 MARGIN = 0.08
 MOST_TICKS = 5
-LABEL_HEIGHT, LABEL_REACH = 6, 46  # percent of a plot
+LABEL_HEIGHT, LABEL_REACH, LETTER_WIDTH, DOT_RADIUS = 6, 46, 3.5, 1.5  # percent of a plot on a phone
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,14 @@ class Point(NamedTuple):
     y: Mean
 
 
+class Patch(NamedTuple):
+    """Room on a plot, as high as a label."""
+
+    left: float
+    right: float
+    bottom: float
+
+
 class Scale(NamedTuple):
     title: str
     axis: Axis
@@ -68,7 +76,8 @@ def scatter(title: str, caption: str, points: Sequence[Point], x: Scale, y: Scal
         for value in scale.axis.ticks()
         for at in [scale.axis.percent(value)]
     ]
-    taken: list[tuple[float, float]] = []
+    dots = [(x.axis.percent(point.x.mean), y.axis.percent(point.y.mean)) for point in points]
+    taken = [Patch(left - DOT_RADIUS, left + DOT_RADIUS, bottom - LABEL_HEIGHT / 2) for left, bottom in dots]
     marks = [_mark(point, x, y, taken) for point in sorted(points, key=lambda point: -point.y.mean)]
     field = tag("div.field", *grid, *marks, role="img", aria_label=f"{title}. The same numbers are in the tables.")
     return tag(
@@ -80,23 +89,27 @@ def scatter(title: str, caption: str, points: Sequence[Point], x: Scale, y: Scal
     )
 
 
-def _mark(point: Point, x: Scale, y: Scale, taken: list[tuple[float, float]]) -> Html:
+def _mark(point: Point, x: Scale, y: Scale, taken: list[Patch]) -> Html:
     left, bottom = x.axis.percent(point.x.mean), y.axis.percent(point.y.mean)
     (x_start, width), (y_start, height) = x.axis.span(point.x), y.axis.span(point.y)
-    side, start = (f"left:{left}%", left) if left < 55 else (f"right:{100 - left:.2f}%", left - LABEL_REACH)
+    side, way = (f"left:{left}%", 1) if left < 55 else (f"right:{100 - left:.2f}%", -1)
+    ends = [left + way * reach for reach in (2 * DOT_RADIUS, min(LABEL_REACH, LETTER_WIDTH * (len(point.label) + 1)))]
+    label_at = _free_height(min(ends), max(ends), bottom, taken)
+    low, high = sorted([bottom, label_at + LABEL_HEIGHT / 2])
     parts = joined(
         tag("i.whisker", style=f"left:{x_start}%;width:{width}%;bottom:{bottom}%"),
         tag("i.whisker", style=f"left:{left}%;bottom:{y_start}%;height:{height}%"),
+        tag("i.leader", style=f"left:{left}%;bottom:{low:.2f}%;height:{high - low:.2f}%") if label_at != bottom else "",
         tag("i.dot", style=f"left:{left}%;bottom:{bottom}%"),
-        tag("span.label", point.label, style=f"{side};bottom:{_free_height(start, bottom, taken):.2f}%"),
+        tag("span.label", point.label, style=f"{side};bottom:{label_at:.2f}%"),
     )
     return tag("div.point", parts, style=f"--player:{point.colour}")
 
 
-def _free_height(left: float, bottom: float, taken: list[tuple[float, float]]) -> float:
-    """The nearest height at which a label that starts at `left` covers none placed before."""
-    heights = [bottom + LABEL_HEIGHT * step for step in sorted(range(-16, 17), key=abs)]
-    near = [height for other, height in taken if abs(other - left) < LABEL_REACH]
+def _free_height(left: float, right: float, bottom: float, taken: list[Patch]) -> float:
+    """The nearest height at which a label covers no dot, and no label placed before."""
+    heights = [bottom + LABEL_HEIGHT * step / 2 for step in sorted(range(32, -33, -1), key=abs)]
+    near = [patch.bottom for patch in taken if patch.left < right and left < patch.right]
     free = (at for at in heights if 0 <= at <= 98 and all(abs(at - height) >= LABEL_HEIGHT - 0.01 for height in near))
-    taken.append((left, next(free, bottom)))
-    return taken[-1][1]
+    taken.append(Patch(left, right, next(free, bottom)))
+    return taken[-1].bottom
