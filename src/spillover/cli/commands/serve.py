@@ -49,7 +49,7 @@ def serve(
     max_cost: options.MaxCost = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Host one episode for bots, models, remote programs and people, with spectators."""
+    """Host a live episode for bots, models, programs and people."""
     import asyncio
 
     from spillover.budget import Budget

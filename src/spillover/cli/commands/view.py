@@ -18,7 +18,7 @@ def view(
         typer.Option(metavar="PATH", help="Put this transcript's prompts and answers in the page, for all to read."),
     ] = None,
 ) -> None:
-    """Watch a replay in the browser, or write it as one page that works offline."""
+    """Watch a replay in the browser, or write it as an offline page."""
     import tempfile
     import webbrowser
 

@@ -45,6 +45,8 @@ const onAsphalt = (scale, paint) => (pen) => {
   pen.at(0, 0, { scale }, () => paint(pen));
 };
 const carSwatch = (colour) => onAsphalt(0.8, (pen) => traffic.drawCar(pen, colour));
+const countSwatch = (count, colour) => (pen) =>
+  pen.at(0, 0, { scale: 0.9 }, () => traffic.drawCount(pen, count, colour));
 
 /** @type {import("viewer/types.js").Board} */
 export const board = {
@@ -56,18 +58,18 @@ export const board = {
   draw,
   hit,
   legend: [
-    { label: "Moving", paint: carSwatch(traffic.MOVING) },
+    { label: "Moving", paint: carSwatch(traffic.MOVING), hidden: true },
     { label: "Waiting", paint: carSwatch(traffic.WAITING) },
-    { label: "Long wait", paint: carSwatch(traffic.STUCK) },
+    { label: "Long wait", paint: carSwatch(traffic.STUCK), hidden: true },
     { label: "Lights", paint: onAsphalt(0.44, (pen) => traffic.drawLight(pen, 2)) },
     { label: "Lane full", paint: onAsphalt(1, (pen) => pen.box(-10, -5, 20, 10, 0, { fill: traffic.FULL })) },
-    { label: "Queue to enter", paint: (pen) => pen.at(0, 0, { scale: 0.9 }, () => traffic.drawCount(pen, 3, "ink")) },
-    { label: "Green waves", paint: (pen) => pen.at(0, 0, { scale: 0.9 }, () => traffic.drawCount(pen, 2, "green")) },
+    { label: "Queue to enter", paint: countSwatch(3, "ink"), hidden: true },
+    { label: "Green waves", paint: countSwatch(2, "green"), hidden: true },
   ],
-  clock: ({ tick, lastTick, turnTicks }) => ({
-    now: `Tick ${tick}`,
-    of: `of ${lastTick} · turn ${Math.max(1, Math.ceil(tick / turnTicks))}`,
-  }),
+  clock({ tick, lastTick, turnTicks, cars }) {
+    const shown = cars ? tick : Math.min(tick + 1, lastTick); // a view is of the turn to come
+    return { now: `Tick ${tick}`, of: `of ${lastTick} · turn ${Math.max(1, Math.ceil(shown / turnTicks))}` };
+  },
   figures({ throughput, par, demand, waves, links, gates = [] }) {
     const full = links.filter((link) => link.full).length;
     const locked = links.some((link) => link.inRing);
