@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import distributed
 from distributed import KilledWorker, WorkerPlugin, get_worker
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 from spillover.errors import InputError, SeatError, SpilloverError
 from spillover.league.entrants import Entrant
