@@ -86,7 +86,7 @@ def compile_notice() -> Iterator[None]:
     class Notice(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             log.removeHandler(self)
-            say("Compiling the rules. That takes a few seconds, the first time only.", style="dim", console=err)
+            say("Compiling the rules. That can take half a minute, the first time only.", style="dim", console=err)
 
     log.setLevel(logging.INFO)
     log.addHandler(notice := Notice())
