@@ -2,15 +2,15 @@
 
 from spillover.game import Bot
 from spillover.games.ecos import constants as c
+from spillover.games.ecos.blind import blind
 from spillover.games.ecos.constants import DIALS, GRASS, GRAZERS, PREDATORS
 from spillover.games.ecos.expert import expert
-from spillover.games.ecos.records import Action, Seen
+from spillover.games.ecos.records import DENSITY, Action, Seen
 from spillover.games.ecos.rules import in_range
 from spillover.kernels import Ints, draw, inlined, kernel, table
 
 STEWARD_DOCTRINE = c.OPENING_DOCTRINE
 OPPORTUNIST_DOCTRINE = table([[120, 140, 30, 4], [100, 12, 30, 20], [280, 200, 300, 30]])
-BLIND_DOCTRINE = table([[158, 240, 51, 3], [240, 14, 45, 0], [400, 283, 278, 0]])
 THIN_PERCENT, THICK_PERCENT = 40, 60  # of a species' cap
 
 
@@ -65,17 +65,11 @@ def idle(seen: Seen, action: Action, dice: int) -> None:
         action.doctrine[dial] = c.OPENING_DOCTRINE[seen.role, dial]
 
 
-@inlined
-def blind(seen: Seen, action: Action, dice: int) -> None:
-    for dial in range(DIALS):
-        action.doctrine[dial] = BLIND_DOCTRINE[seen.role, dial]
-
-
 BOTS = {
     "steward": Bot("Keeps a moderate doctrine, breeds sooner when thin, and eases off when its food is.", steward),
     "opportunist": Bot("Adjusts as the steward does, from a greedier doctrine.", opportunist),
     "random": Bot("Sets every dial at random.", random),
     "idle": Bot("Keeps the opening doctrine.", idle),
     "blind": Bot("Follows the best fixed schedule that a search found, and never looks at the meadow.", blind),
-    "expert": Bot("Keeps its bodies few and fat.", expert),
+    "expert": Bot("Keeps its bodies fat, and breeds only as fast as the meadow calls for.", expert, DENSITY),
 }
