@@ -7,7 +7,7 @@ from spillover.intervals import mean_with_interval
 from spillover.registry import find_game, game_names
 from spillover.study import study_of
 
-SEEDS = range(1_000_000, 1_002_000)
+SEEDS = range(1_000_000, 1_010_000)
 EXTRA_SETTINGS = {"contagion": [("standard", {"announceVariant": True})]}
 ALSO_AS_SHARES = ("gridlocks",)  # measures for which it matters how many episodes have any
 

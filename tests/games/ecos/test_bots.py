@@ -29,8 +29,8 @@ def test_as_grass_and_grazers_the_expert_and_the_blind_schedule_both_score_high_
 
 @pytest.mark.slow
 def test_as_predators_the_expert_beats_the_blind_schedule_among_stewards():
-    expert = mean_alone("expert", PREDATORS, UNSEEN)
-    assert expert > 9.4
+    expert = mean_alone("expert", PREDATORS, range(UNSEEN.start, UNSEEN.start + 10_000))
+    assert expert > 9.5
     assert 9.0 < mean_alone("blind", PREDATORS, UNSEEN) < expert - 0.2
 
 

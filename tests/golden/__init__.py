@@ -1,0 +1,1 @@
+"""Golden playthroughs: the engines' behaviour, written down. `make golden` writes them again."""
