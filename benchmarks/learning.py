@@ -17,7 +17,7 @@ from benchmarks.engines import yardstick_speed
 ENVS = {"contagion": 4096, "signals": 256, "ecos": 32}
 SIZES = {"contagion": (256, 4096, 65_536), "signals": (64, 512, 4096), "ecos": (64, 512, 4096)}
 EPISODE_STEPS = {"contagion": 20, "signals": 32, "ecos": 10}
-SECONDS, ROUNDS = 0.5, 3
+SECONDS, ROUNDS = 0.5, 5
 
 # Random doctrines soon empty the meadow, and an empty meadow is cheap. So in ecos, learners stay near the steward's.
 ECOS_CONFIG, ECOS_ACTIONS = {"roleOffset": 0}, np.array([[6, 6, 7, 10], [1, 13, 3, 4], [20, 6, 10, 8]])

@@ -145,3 +145,13 @@ def test_closing_ends_the_threads():
     (worker,) = set(threading.enumerate()) - before
     envs.close()
     assert not worker.is_alive()
+
+
+def test_threads_that_help_one_another_step_every_environment_once():
+    alone, shared = (rl.vector_env("contagion", 2003, threads=threads) for threads in (1, 3))
+    assert np.array_equal(alone.reset(seed=0)[0], shared.reset(seed=0)[0])
+    alone.action_space.seed(0)
+    for _ in range(25):
+        actions = alone.action_space.sample()
+        for expected, found in zip(alone.step(actions)[:4], shared.step(actions)[:4], strict=True):
+            assert np.array_equal(expected, found)

@@ -12,6 +12,7 @@ from spillover.bots import seen_in
 from spillover.config import BaseConfig
 from spillover.engine import BaseSeen
 from spillover.errors import InputError, brief, unknown
+from spillover.kernels import kernel
 from spillover.learning import Learning
 from spillover.match import Json
 from spillover.registry import find_game
@@ -33,7 +34,7 @@ class Codec:
             raise unknown(f"{game} encoding", name, self.learning.encodings)
         self.encoding = self.learning.encodings[self.name](config)
         self.size = self.encoding.blank.dtype.itemsize // np.dtype(np.float32).itemsize
-        self._limits = np.array(self.encoding.choices, np.uint64)
+        self._limits = np.array(self.encoding.choices, np.int64)
 
     @classmethod
     def resolve(cls, game: str, variant: str | None, config: Mapping[str, Any] | None, name: str | None) -> "Codec":
@@ -62,9 +63,8 @@ class Codec:
             found = "NaN" if given.dtype.kind == "f" and np.isnan(given).any() else given.dtype.name
             raise InputError(f"{what} must hold integers, not {found}.")
         chosen = given.astype(np.int64, order="C")
-        outside = chosen.view(np.uint64) >= self._limits  # unsigned, so a negative number is too large as well
-        if np.count_nonzero(outside):
-            index = np.argwhere(outside)[0].tolist()
+        if (position := _first_outside(chosen.reshape(-1, len(self._limits)), self._limits)) >= 0:
+            index = [*map(int, np.unravel_index(position, shape))]
             highest = self.encoding.choices[index[-1]] - 1
             raise InputError(f"{what} must be from 0 to {highest} at {index}, not {given[tuple(index)]}.")
         return chosen
@@ -78,6 +78,16 @@ class Codec:
         action = self.game.engine.action()
         self.encoding.decide(seen, chosen, action)
         return self.game.write_reply(seen, action)
+
+
+@kernel
+def _first_outside(actions: Choices, limits: Choices) -> int:
+    """Its flat position, or -1. NumPy is slow on rows this short, and no other thread can work meanwhile."""
+    for row in range(len(actions)):
+        for column in range(len(limits)):
+            if not 0 <= actions[row, column] < limits[column]:
+                return row * len(limits) + column
+    return -1
 
 
 @dataclass(frozen=True)

@@ -16,16 +16,16 @@ class Crew:
     def __reduce__(self) -> tuple[Any, ...]:
         return Crew, ()
 
-    def run(self, work: Callable[..., None], shares: Sequence[tuple[Any, ...]], *common: Any) -> None:
-        """Call `work(*share, *common)` for all shares at once. The caller's own thread takes the first."""
-        if len(shares) == 1:
-            work(*shares[0], *common)
+    def run(self, work: Callable[..., None], hands: Sequence[tuple[Any, ...]], *common: Any) -> None:
+        """Call `work(*hand, *common)` for all hands at once. The caller's own thread takes the first."""
+        if len(hands) == 1:
+            work(*hands[0], *common)
             return
         if self._pool is None or self._process != os.getpid():
-            self._pool, self._process = ThreadPoolExecutor(len(shares) - 1, "spillover-env"), os.getpid()
-        others = [self._pool.submit(work, *share, *common) for share in shares[1:]]
+            self._pool, self._process = ThreadPoolExecutor(len(hands) - 1, "spillover-env"), os.getpid()
+        others = [self._pool.submit(work, *hand, *common) for hand in hands[1:]]
         try:
-            work(*shares[0], *common)
+            work(*hands[0], *common)
             for other in others:
                 other.result()
         except BaseException:

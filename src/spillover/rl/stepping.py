@@ -7,6 +7,7 @@ from typing import Any
 from spillover.game import Game
 from spillover.kernels import Ints, Reals, Record, clear, copy_into, integer, real
 from spillover.kernels.dice import scramble
+from spillover.rl.shares import Shares, claim
 from spillover.table_kernels import bots_kernel, specialised, turn_kernel
 
 SEED_BITS = 2**31 - 1  # every game takes these seeds
@@ -68,10 +69,10 @@ def step_kernel(game: Game, observe: Callable[..., None], decide: Callable[..., 
 
     @specialised(label)
     def step(
-        start: int,
-        stop: int,
+        thread: int,
         boxed_seen: Any,
         actions: Any,
+        shares: Shares,
         boxed_terms: Any,
         boxed_params: Any,
         boxed_blank: Any,
@@ -89,7 +90,8 @@ def step_kernel(game: Game, observe: Callable[..., None], decide: Callable[..., 
     ) -> None:
         # Numba takes an array of one record from Python several times faster than it takes the record.
         seen, terms, params, blank = boxed_seen[0], boxed_terms[0], boxed_params[0], boxed_blank[0]
-        for env in range(start, stop):
+        env, stop = claim(shares, thread)
+        while env < stop:
             run, state = runs[env], states[env]
             if run.over:
                 begin(run, state, params)
@@ -111,5 +113,6 @@ def step_kernel(game: Game, observe: Callable[..., None], decide: Callable[..., 
                 show(state, learners, terms.learner_parts, seen, blank, final_observations[env])
                 begin(run, state, params)
             show(state, learners, terms.learner_parts, seen, blank, observations[env])
+            env, stop = (env + 1, stop) if env + 1 < stop else claim(shares, thread)
 
     return step.entry  # type: ignore[attr-defined]

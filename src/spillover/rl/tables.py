@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from spillover.raster import Pixels
 from spillover.rl.codec import Choices, Codec, Observations
 from spillover.rl.crew import Crew
 from spillover.rl.lineup import Lineup, is_list, whole_number
+from spillover.rl.shares import shares_of
 from spillover.rl.stepping import NO_LIMIT, Run, Terms, step_kernel
 from spillover.rl.tape import Tape
 from spillover.table_kernels import NOT_A_BOT
@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
     observations: Observations
     final_observations: Observations
-    """Of the episodes that restarted in this step."""
+    """Of the episodes that restarted in this step. The other rows are not written."""
 
     rewards: NDArray[np.float64]
     scores: NDArray[np.float64]
@@ -72,9 +72,9 @@ class Tables:
         boxed = (np.array([record.raw]) for record in (self._terms, codec.config.params(), codec.encoding.blank))
         self._fixed = *boxed, bots, np.array(lineup.learners)
         self._runs, self._states = Run.array(count), engine.state.array(count)
-        self._shares = [
-            (start, stop, _scratch(engine.seen, 1), _scratch(engine.action, game.seats))
-            for start, stop in pairwise(count * thread // threads for thread in range(threads + 1))
+        self._shares = shares_of(count, threads)
+        self._hands = [
+            (thread, _scratch(engine.seen, 1), _scratch(engine.action, game.seats)) for thread in range(threads)
         ]
         self._restart_at_once, self._started = restart_at_once, False
         self._tape = Tape(codec, lineup) if record or render_mode == "ansi" else None
@@ -151,11 +151,12 @@ class Tables:
         codec, encoding = self.codec, self.codec.encoding
         count, shape = len(self._runs), (len(self._runs), len(self.lineup.learners))
         observations = np.empty((*shape, codec.size), np.float32)
-        final = np.zeros(observations.shape, np.float32) if self._restart_at_once else observations
+        final = np.empty_like(observations) if self._restart_at_once else observations
         numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
         self._crew.run(
             step_kernel(codec.game, encoding.observe, encoding.decide),
-            self._shares,
+            self._hands,
+            self._shares.copy(),
             *self._fixed,
             self._runs,
             self._states,

@@ -54,6 +54,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Choices, Array]):
         learners = self._learners
         info = self._info(outcome.scores[learners])
         if self._same_step and (ended := outcome.terminated | outcome.truncated).any():
+            outcome.final_observations[~ended] = 0
             final_scores = np.zeros(self._shape)
             final_scores[ended], info["score"][ended] = info["score"][ended], 0
             info["final_obs"], info["_final_obs"] = outcome.final_observations[learners], ended
