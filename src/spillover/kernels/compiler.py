@@ -14,6 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No allocator and no checks for division by zero: the same code must run as WebAssembly, with nothing to import.
 OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS["fastmath"] = False  # or a kernel would inherit it from whoever calls it first
 
 
 class Kernel(CPUDispatcher):
