@@ -1,5 +1,8 @@
 """What a governor is shown."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, REGIONS, ROAD_KINDS
@@ -8,12 +11,14 @@ from spillover.games.contagion.results import seats_by_position, transfers_of
 from spillover.games.contagion.seen import strain_announced
 from spillover.match import Json
 
+Regions = NDArray[np.void]
+
 
 def view(match: ContagionMatch, seat: int) -> Json:
     state = match.state
     position, regions = state.position[seat], state.regions
     reports = [region.report for region in regions]
-    past = [past_state.regions for past_state in match.states]
+    past = _regions_by_week(match)
     return {
         "week": state.tick,
         "weeks": state.weeks,
@@ -33,10 +38,10 @@ def view(match: ContagionMatch, seat: int) -> Json:
             for name, region in zip(REGION_NAMES, regions, strict=True)
             for transfer in transfers_of(region)
         ],
-        "aidTotals": [_aid_totals(name, [week[other] for week in past]) for other, name in enumerate(REGION_NAMES)],
+        "aidTotals": _aid_totals(past),
         "heard": heard(match),
         "notes": match.latest_notes(seat),
-        "history": [_history_row(week, regions_then[position]) for week, regions_then in enumerate(past)],
+        "history": _history(past[:, position]),
         "phase": "done" if match.done else "dials",
         "done": match.done,
         "reason": match.reason,
@@ -100,28 +105,32 @@ def _score(report: Report) -> int:
     return report.gdp - c.DEATH_PENALTY * report.dead
 
 
-def _aid_totals(name: str, weeks: list[Region]) -> Json:
-    accounts = [region.accounts for region in weeks]
-    return {
-        "region": name,
-        "sent": sum(week.aid_out for week in accounts),
-        "received": sum(week.aid_in for week in accounts),
-    }
+def _regions_by_week(match: ContagionMatch) -> Regions:
+    """Weeks by positions. One array, because a live table builds a dozen views a turn."""
+    weeks = b"".join(state.raw["regions"].tobytes() for state in match.states)
+    return np.frombuffer(weeks, Region.dtype).reshape(-1, REGIONS)
 
 
-def _history_row(week: int, region: Region) -> Json:
-    report, accounts = region.report, region.accounts
-    return {
-        "week": week,
-        "confirmed": report.confirmed,
-        "confirmedNew": report.confirmed_new,
-        "deaths": report.dead,
-        "deathsWeek": accounts.deaths,
-        "lockdown": report.lockdown,
-        "testing": report.testing,
-        "gates": report.gates.tolist(),
-        "grossGdp": accounts.gross_gdp,
-        "spendWeek": accounts.spend,
-        "net": accounts.gross_gdp - accounts.spend,
-        "gdp": report.gdp,
+def _aid_totals(past: Regions) -> list[Json]:
+    sent, received = (past["accounts"][flow].sum(axis=0).tolist() for flow in ("aid_out", "aid_in"))
+    return [{"region": name, "sent": sent[at], "received": received[at]} for at, name in enumerate(REGION_NAMES)]
+
+
+def _history(weeks: Regions) -> list[Json]:
+    report, accounts = weeks["report"], weeks["accounts"]
+    columns = {
+        "week": np.arange(len(weeks)),
+        "confirmed": report["confirmed"],
+        "confirmedNew": report["confirmed_new"],
+        "deaths": report["dead"],
+        "deathsWeek": accounts["deaths"],
+        "lockdown": report["lockdown"],
+        "testing": report["testing"],
+        "gates": report["gates"],
+        "grossGdp": accounts["gross_gdp"],
+        "spendWeek": accounts["spend"],
+        "net": accounts["gross_gdp"] - accounts["spend"],
+        "gdp": report["gdp"],
     }
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
