@@ -66,11 +66,11 @@ class Batch:
         self._player()(slice(0))  # compile here, where Ctrl-C can reach it
         threads = min(threads, len(self._seeds))
         if threads <= 1:
-            self._work(progress)
+            self._work(1, progress)
             return
         with ThreadPoolExecutor(threads) as pool:
             try:
-                for worker in [pool.submit(self._work, progress) for _ in range(threads)]:
+                for worker in [pool.submit(self._work, threads, progress) for _ in range(threads)]:
                     worker.result()
             finally:
                 self._claim(len(self._seeds))  # after an interruption, leave the workers nothing more to take
@@ -83,13 +83,15 @@ class Batch:
             self._params, self._seeds[part], *table, self.scores[part], self.measures[part]
         )
 
-    def _work(self, progress: Callable[[int], object] | None) -> None:
+    def _work(self, threads: int, progress: Callable[[int], object] | None) -> None:
         play, size = self._player(), 1
         while (part := self._claim(size)).stop > part.start:
             started = time.perf_counter()
             play(part)
             if time.perf_counter() - started < SLICE_SECONDS / 2:
                 size *= 2
+            if threads > 1:  # smaller slices towards the end, so that the threads finish together
+                size = min(size, 1 + (len(self._seeds) - self._claimed) // (2 * threads))
             if progress:
                 with self._lock:
                     progress(part.stop - part.start)
