@@ -23,8 +23,9 @@ def row(label, *cells):
 
 
 def whole_tables(game, play):
-    """Where all share one score, a bot is judged by a table of its own kind."""
+    """Where all share one score, a bot is judged by a table of its own kind. The last has one expert in seat 0."""
     tables = {bot: play([bot] * game.seats) for bot in game.bots}
+    tables["one expert"] = play([study_of(game).expert_bot])
     row("whole tables", *tables)
     row("score", *(shown(scores[:, 0]) for scores, _ in tables.values()))
     layout = game.engine.measures.dtype

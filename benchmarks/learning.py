@@ -15,9 +15,11 @@ import spillover
 from benchmarks.engines import yardstick_speed
 
 ENVS = {"contagion": 4096, "signals": 256, "ecos": 32}
+BATCH = {"contagion": 100_000, "signals": 6000, "ecos": 128}  # about half a second's episodes
 SIZES = {"contagion": (256, 4096, 65_536), "signals": (64, 512, 4096), "ecos": (64, 512, 4096)}
 EPISODE_STEPS = {"contagion": 20, "signals": 32, "ecos": 10}
 SECONDS, ROUNDS = 0.5, 5
+THREAD_ROUNDS = 11  # the wall clock of a shared machine is the noisier
 
 # Random doctrines soon empty the meadow, and an empty meadow is cheap. So in ecos, learners stay near the steward's.
 ECOS_CONFIG, ECOS_ACTIONS = {"roleOffset": 0}, np.array([[6, 6, 7, 10], [1, 13, 3, 4], [20, 6, 10, 8]])
@@ -109,13 +111,16 @@ def in_two_processes(work):
     return rates.get() + rates.get()
 
 
-def two_against_one(make_work, game):
-    alone, shared = make_work(game, 4 * ENVS[game]), make_work(game, 4 * ENVS[game], threads=2)
+def two_against_one(make_work, game, count):
+    alone, shared = make_work(game, count), make_work(game, count, threads=2)
     alone()
-    one, threads, processes = medians(
-        lambda: rate(alone, time.perf_counter), lambda: rate(shared, time.perf_counter), lambda: in_two_processes(alone)
-    )
-    return f"two threads {threads / one:.2f}  two processes {processes / one:.2f}"
+    shared()
+    rounds = [
+        (rate(alone, time.perf_counter), rate(shared, time.perf_counter), in_two_processes(alone))
+        for _ in range(THREAD_ROUNDS)
+    ]
+    threads, processes = np.median([(threads / one, processes / one) for one, threads, processes in rounds], axis=0)
+    return f"two threads {threads:.2f}  two processes {processes:.2f}"
 
 
 def growth(game, count):
@@ -137,10 +142,13 @@ def table(title, row):
 
 
 def main():
-    print(f"Medians of {ROUNDS} alternating rounds")
+    print(f"Medians of {ROUNDS} alternating rounds, and of {THREAD_ROUNDS} for threads")
     with tempfile.TemporaryDirectory() as cache:
         table("vector_env, turns per CPU second on one thread", lambda game: against_yardstick(game, cache))
     table("parallel_env, joint steps per CPU second", against_mpe2)
-    table("vector_env, against one thread, by the wall clock", lambda game: two_against_one(vector_work, game))
-    table("simulate, likewise", lambda game: two_against_one(simulate_work, game))
+    table(
+        "vector_env, against one thread, by the wall clock",
+        lambda game: two_against_one(vector_work, game, 4 * ENVS[game]),
+    )
+    table("simulate, likewise", lambda game: two_against_one(simulate_work, game, BATCH[game]))
     table("vector_env as it grows", lambda game: f"\n{'':13}".join(growth(game, count) for count in SIZES[game]))
