@@ -8,7 +8,7 @@ import pytest
 import spillover
 from spillover.registry import find_game
 from tests.server.clients import Contagion
-from tests.server.tables import AGES, GAMES, SHORT, causes, live_table
+from tests.server.tables import AGES, GAMES, SHORT, causes, eventually, live_table
 from tests.support.browser import browser, open_page  # noqa: F401
 
 # ruff: noqa: F811
@@ -189,6 +189,16 @@ def test_the_end_of_ecos_names_the_species_that_died_out(tmp_path, open_page):
     assert f"The {results['ending'].removeprefix('collapse_')} died out in generation {results['generations']}" in text
 
 
+def seconds_shown(page):
+    minutes, seconds = map(int, page.inner_text(".timer").split(":"))
+    return 60 * minutes + seconds
+
+
+def run_down_to(page, seconds):
+    page.clock.fast_forward(max(0, round(1000 * (seconds_shown(page) - seconds))))
+    return page
+
+
 def test_the_page_counts_down_names_who_is_deciding_and_sends_a_draft_at_the_last_moment(tmp_path, open_page):
     with live_table(tmp_path, "contagion", ["open", "open"]) as table:
         page = open_page(f"{table.site}/client/player?address={table.url(0).replace('&', '%26')}", **CALM)
@@ -201,14 +211,11 @@ def test_the_page_counts_down_names_who_is_deciding_and_sends_a_draft_at_the_las
             region = other.next_question()[1]["region"]
             page.wait_for_selector(".roster:has([data-state='deciding'] ~ [data-state='deciding'])")
             page.locator(".roster [data-state='decided']").nth(3).wait_for()
-            left = 1000 * sum(
-                unit * int(part) for unit, part in zip((60, 1), page.inner_text(".timer").split(":"), strict=True)
-            )
-            assert left > 1000 * AGES / 2
-            page.clock.fast_forward(left - 4000)
-            assert page.inner_text(".timer.urgent") == "0:04"
-            page.clock.fast_forward(3000)
-            page.get_by_text(f"Waiting for {region}").wait_for()
+            assert seconds_shown(page) > AGES / 2
+            # A repeated snapshot sets the page's countdown back, so each step is taken until it holds.
+            eventually(lambda: run_down_to(page, 4).locator(".timer.urgent").all_inner_texts() == ["0:04"])
+            assert page.is_enabled(".commit")
+            eventually(lambda: run_down_to(page, 0.5).get_by_text(f"Waiting for {region}").is_visible())
             assert region in page.inner_text(".roster [data-state='deciding']")
             table.run_out_the_clock(1, undecided=1)
             reach(page, 2)
