@@ -114,7 +114,7 @@ def seed_array(game: Game, seeds: Iterable[int]) -> NDArray[np.int64]:
     if too_many or len(array) > MOST_EPISODES:
         raise InputError(f"A batch holds at most {MOST_EPISODES:,} episodes.")
     for seed in (array.min(), array.max()) if len(array) else ():
-        game.config.resolve(seed=seed)
+        game.config.resolve(seed=int(seed))
     return array
 
 
