@@ -4,6 +4,8 @@ import hashlib
 import importlib
 import sys
 from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -43,10 +45,11 @@ def _import_file(path: Path) -> ModuleType:
     name = f"spillover_seat_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}"
     if name not in sys.modules:
         _search(path.parent)
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
+        spec = spec_from_file_location(name, path, loader=SourceFileLoader(name, str(path)))
+        assert spec is not None
+        module = sys.modules[name] = module_from_spec(spec)
         try:
-            # Not through a loader, whose bytecode cache misses an edit made within the same second.
+            # Not through the loader, whose bytecode cache misses an edit made within the same second.
             exec(compile(source, path, "exec"), vars(module))
         except BaseException:
             del sys.modules[name]
