@@ -50,7 +50,7 @@ def one_among_fallbacks(game, play):
         row(label, *(shown(values[roles == role]) for role in np.unique(roles)))
 
     def others(scores, seat):
-        return np.delete(scores, seat, axis=1).mean(axis=1)
+        return np.delete(scores, seat, axis=1).sum(axis=1)
 
     if has_roles:
         row("", *names)
@@ -69,7 +69,7 @@ def player(game, variant, config):
 
 def main():
     print(f"Means with 95% intervals over {len(SEEDS):,} seeds from {SEEDS.start:,}, among each game's fallback bots.")
-    print("Spillover is what each other seat gains when the expert takes one fallback bot's place.")
+    print("Spillover is what the other seats gain together when the expert takes one fallback bot's place.")
     for game in map(find_game, game_names()):
         if study_of(game).expert_bot not in game.bots:
             continue
