@@ -77,8 +77,8 @@ def estimate(plan: Plan, schedule: Schedule, purse: Purse) -> Estimate:
 
 
 def _spare_seeds(plan: Plan, purse: Purse, planned: float) -> int:
+    if purse.limit is None:
+        return 0
     first = Schedule(plan.league.model_copy(update={"numbers": 1}), None).fixtures(np.arange(1), "model")
     block = sum(purse.rates[at.contest, name].for_episode() for at in first for name in models_in(plan, at))
-    if purse.limit is None or not block:
-        return 0
-    return max(0, int((purse.limit - purse.spent - planned) / block - (MARGIN - 1)))
+    return max(0, int((purse.limit - purse.spent - planned) / block - (MARGIN - 1))) if block else 0

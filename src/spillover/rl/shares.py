@@ -15,7 +15,8 @@ from spillover.kernels import inlined
 
 Shares = NDArray[np.int64]
 NEXT, STOP, BITE = range(3)
-WIDTH = 16  # so that no two shares' counters are on one cache line
+CACHE_LINE = 128  # bytes, on the processors with the longest
+WIDTH = CACHE_LINE // np.dtype(np.int64).itemsize  # so that no two shares' counters are on one cache line
 BITES_A_SHARE = 64
 
 

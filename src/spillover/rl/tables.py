@@ -19,13 +19,12 @@ from spillover.raster import Pixels
 from spillover.rl.codec import Choices, Codec, Observations
 from spillover.rl.crew import Crew
 from spillover.rl.lineup import Lineup, is_list, whole_number
-from spillover.rl.shares import shares_of
+from spillover.rl.shares import CACHE_LINE, shares_of
 from spillover.rl.stepping import NO_LIMIT, Run, Terms, step_kernel
 from spillover.rl.tape import Tape
 from spillover.table_kernels import NOT_A_BOT
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
-CACHE_LINE = 128
 
 
 class Outcome(NamedTuple):

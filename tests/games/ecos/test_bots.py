@@ -20,6 +20,12 @@ def doctrine(view, bot="expert"):
     return spillover.bot("ecos", bot)(view)["doctrine"]
 
 
+def doctrines_at(view, species, populations):
+    for population in populations:
+        view["species"][species]["population"] = population
+        yield doctrine(view)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("role", "least"), [(GRASS, 13.3), (GRAZERS, 19.55)], ids=ROLES[:2])
 def test_as_grass_and_grazers_the_expert_and_the_blind_schedule_both_score_high_among_stewards(role, least):
@@ -65,21 +71,13 @@ def test_the_grass_opens_by_weeding_only_where_that_pays(config, weeds):
 
 
 def test_the_grass_sows_early_and_cheaply_on_bare_ground_and_hoards_in_a_full_meadow():
-    view = view_of(GRASS, 4)
-    view["species"][GRASS]["population"] = 220
-    full = doctrine(view)
-    view["species"][GRASS]["population"] = 80
-    bare = doctrine(view)
+    full, bare = doctrines_at(view_of(GRASS, 4), GRASS, populations=(220, 80))
     assert bare["seed_threshold"] < 150 < 195 < full["seed_threshold"]
     assert bare["seed_cost"] < 30 < 70 < full["seed_cost"]
 
 
 def test_the_grazers_stop_running_after_the_opening_and_breed_sooner_as_predators_multiply():
-    view = view_of(GRAZERS, 2)
-    view["species"][PREDATORS]["population"] = 5
-    safe = doctrine(view)
-    view["species"][PREDATORS]["population"] = 30
-    hunted = doctrine(view)
+    safe, hunted = doctrines_at(view_of(GRAZERS, 2), PREDATORS, populations=(5, 30))
     assert hunted["birth_threshold"] < safe["birth_threshold"] - 30
     assert doctrine(view_of(GRAZERS, 0))["flee_range"] > hunted["flee_range"] == 0
 

@@ -126,7 +126,8 @@ class ModelSeat(Seat):
             warnings[setting] = f"this model takes no {setting}, so none is sent."
         if self.options.reasoning_effort and not settings.keys() & {"reasoning_effort", "thinking", "output_config"}:
             warnings["effort"] = "this model takes no such reasoning effort, so none is sent."
-        if self.options.constrained and not attempt.reasoning and (attempt.output or "").lstrip()[:1] not in "{":
+        answer = (attempt.output or "").lstrip()
+        if self.options.constrained and answer and not attempt.reasoning and not answer.startswith("{"):
             warnings["schema"] = "the reply is not bare JSON, so this server ignores the option constrained."
         for subject in warnings.keys() - self._warned:
             notify(Caution(f"Warning: {warnings[subject]}"))

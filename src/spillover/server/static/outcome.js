@@ -31,7 +31,7 @@ export function outcome({ rules, sharedScore }, controls) {
         h("span.flag", {}, fallbacks > 0 && counted(fallbacks, "fallback")),
         h("b", {}, exact(score)),
       );
-    const { title = sharedScore ? "One score for all" : verdict(standings, you), text = headline } = controls.ending?.(results) ?? {};
+    const { title = sharedScore ? "One score for all" : verdict(standings, you), text = headline } = controls.ending?.(results, rules.constants) ?? {};
     fill(element, h("p.kicker", {}, kicker), h("h2", {}, title), h("p", {}, text), h("ol", {}, standings.map(row)), h(".buttons", {}, watch, save));
     element.hidden = false;
     element.scrollIntoView({ block: "nearest" });

@@ -29,7 +29,8 @@
  * @property {(turn: Turn, scene: Scene) => Scene} [preview]  The scene with the draft in it.
  * @property {(pen: import("viewer/pen.js").Pen, scene: Scene) => void} [mark]  Draws over a preview.
  * @property {(view: object) => Scene} [publicScene]  For a spectator. Default: the board's `fromView`.
- * @property {(results: object) => {title?: string, text?: string}} [ending]  Default: who won, and the last headline.
+ * @property {(results: object, constants: object) => {title?: string, text?: string}} [ending]  Default: who won, and
+ *   the last headline.
  * @property {(view: object) => {alias: string, text: string}[]} [talk]
  */
 export {};

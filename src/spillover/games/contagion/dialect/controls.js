@@ -45,8 +45,8 @@ export const controls = {
       pen.circle(...gate, pen.compact ? 17 : 25, { stroke: "ink", width: 1.3, alpha: 0.45 });
     }
   },
-  ending: ({ totalDeaths, weeks }) => ({
-    text: `${whole(totalDeaths)} people died in ${counted(weeks, "week")}. A score is the ledger, less 2 for each death.`,
+  ending: ({ totalDeaths, weeks }, { deathPenalty }) => ({
+    text: `${whole(totalDeaths)} people died in ${counted(weeks, "week")}. A score is the ledger, less ${deathPenalty} for each death.`,
   }),
   talk: ({ heard }) => heard.map(({ region, say }) => ({ alias: region, text: say })),
 };
