@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -67,7 +68,16 @@ def test_editing_any_kernel_or_constant_compiles_afresh_and_nothing_else_does(ru
 
 def test_a_damaged_or_unwritable_cache_only_costs_a_compile(run, tmp_path):
     run()
-    for path in (tmp_path / "cache" / "kernels").iterdir():
-        path.write_bytes(path.read_bytes()[:100])
-    assert run() == (242, True)
+    (path,) = (tmp_path / "cache").glob("*/kernels/*")
+    whole = path.read_bytes()
+    middle = len(whole) // 2  # machine code or text, which still unpickles
+    for damaged in (whole[:100], whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]):
+        path.write_bytes(damaged)
+        assert run() == (242, True)
     assert run(cache=tmp_path / "main.py" / "cache") == (242, True)
+
+
+def test_of_several_cold_processes_one_compiles(run):
+    with ThreadPoolExecutor(3) as threads:
+        runs = [threads.submit(run) for _ in range(3)]
+    assert sorted(each.result() for each in runs) == [(242, False), (242, False), (242, True)]

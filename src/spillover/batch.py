@@ -120,7 +120,7 @@ def seed_array(game: Game, seeds: Iterable[int]) -> NDArray[np.int64]:
 
 def thread_count(threads: int | None) -> int:
     if threads is None:
-        return os.cpu_count() or 1
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if not hasattr(threads, "__index__") or not 1 <= threads <= MOST_THREADS:
         raise InputError(f"The number of threads must be from 1 to {MOST_THREADS}, not {brief(threads)}.")
     return operator.index(threads)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from numba.core import types
 from numba.core.registry import CPUDispatcher
 
-from spillover.kernels.cache import DiskCache
+from spillover.kernels.cache import CachedDispatcher
 from spillover.kernels.record import Record
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,9 +27,7 @@ class Kernel(CPUDispatcher):
     @cached_property
     def entry(self) -> Callable[..., Any]:
         """The kernel as Python calls it, on bare structured values. A hot loop saves a microsecond by holding this."""
-        entry = CPUDispatcher(self.py_func, targetoptions=dict(OPTIONS))
-        entry._cache = DiskCache(self.py_func, OPTIONS)  # type: ignore[attr-defined]
-        return cast(Callable[..., Any], entry)
+        return cast(Callable[..., Any], CachedDispatcher(self.py_func, OPTIONS))
 
     def __call__(self, *arguments: Any) -> Any:
         return self.entry(*[value.raw if isinstance(value, Record) else value for value in arguments])

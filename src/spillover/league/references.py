@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spillover.kernels.cache import cache_folder, keep
+from spillover.kernels.cache import cache_folder, keep, kept
 from spillover.league.design import rounds_for
 from spillover.league.entrants import behaviour_of
 from spillover.league.episodes import BotJob, Rules
@@ -37,11 +37,11 @@ class Trial:
 
     @property
     def episodes_left(self) -> int:
-        return 0 if self.cache.is_file() else self.episodes
+        return 0 if kept(self.cache) else self.episodes
 
     async def reference(self, workers: Workers, advance: Callable[[int], None]) -> Reference:
-        if self.cache.is_file():
-            return Reference(self.bot, np.frombuffer(self.cache.read_bytes()).reshape(-1, self.entry.contest.seats))
+        if stored := kept(self.cache):
+            return Reference(self.bot, np.frombuffer(stored).reshape(-1, self.entry.contest.seats))
         scores = await self._scores(workers, advance)
         keep(self.cache, scores.tobytes())
         return Reference(self.bot, scores)

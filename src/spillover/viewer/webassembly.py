@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spillover.errors import SpilloverError
 from spillover.game import Game
-from spillover.kernels.cache import cache_folder, compile_log, keep
+from spillover.kernels.cache import cache_folder, compile_log, keep, kept
 from spillover.kernels.compiler import OPTIONS
 from spillover.kernels.fingerprint import fingerprint
 from spillover.viewer.exports import exports_of
@@ -21,12 +21,11 @@ _COMPILER = Path(__file__).with_name("cross_compiler.py")
 def module_of(game: Game) -> bytes:
     digest = fingerprint(tuple(exports_of(game).items()), OPTIONS, _COMPILER.read_bytes())
     path = cache_folder() / "wasm" / f"{game.name}-{digest[:32]}.wasm"
-    try:
-        return path.read_bytes()
-    except OSError:
+    module = kept(path)
+    if module is None:
         compile_log.info("Compiling %s to WebAssembly", game.name)
-    module = _compile_apart(game)
-    keep(path, module)
+        module = _compile_apart(game)
+        keep(path, module)
     return module
 
 
