@@ -83,6 +83,9 @@ class Dialect:
     older_variables: ClassVar[Mapping[str, str]] = {}
     """What else a hosted game's `COGAME_HOST` and `COGAME_PORT` may be called."""
 
+    event_keys: ClassVar[Mapping[str, str]] = {}
+    """The keys of the game's events that hold what a hosting platform calls `tick` and `kind`: `{"t": "tick"}`."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
