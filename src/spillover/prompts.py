@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from spillover.config import BaseConfig
+from spillover.dialect import dialect_of
+from spillover.errors import InputError, brief
 from spillover.game import Game
 from spillover.match import Json
 from spillover.registry import find_game
@@ -27,14 +29,43 @@ def messages(
     prompt: str = "",
     briefing: str | None = None,
 ) -> list[dict[str, str]]:
-    """The chat messages that a model seat gets for a view. `prompt` adds a strategy; `briefing` replaces the game's."""
+    """The chat messages that a model seat gets for a view. `prompt` adds a strategy; `briefing` replaces the game's.
+
+    With neither `variant` nor `config`, the rules are those of the variant that the view comes from.
+    """
     rules = find_game(game)
-    system = system_prompt(rules, rules.config.resolve(config, variant=variant), prompt, briefing)
+    if briefing is None:
+        briefing = rules.briefing.text(_config_behind(rules, view, variant, config))
+    system = _with_strategy(briefing, prompt)
     return [{"role": "system", "content": system}, {"role": "user", "content": user_prompt(view)}]
 
 
+def _config_behind(game: Game, view: Json, variant: str | None, values: Mapping[str, Any] | None) -> BaseConfig:
+    """The config given, or else the first variant, that agrees with every setting that the view shows."""
+    try:
+        shown = dialect_of(game).settings_in(view)
+    except (AttributeError, LookupError, TypeError):
+        raise InputError(f"This is not a view of {game.name}: {brief(view)}.") from None
+
+    def differences(config: BaseConfig) -> list[str]:
+        told = config.model_dump(by_alias=True)
+        return [f"{key} {value}, not {told[key]}" for key, value in shown.items() if value != told[key]]
+
+    variants = game.config.variants if variant is None and not values else [variant]
+    nearest = min((game.config.resolve(values, variant=name) for name in variants), key=lambda c: len(differences(c)))
+    if differing := differences(nearest):
+        raise InputError(
+            f"These would be the wrong rules: the view's game has {'; '.join(differing)}. Pass `config=episode.config`."
+        )
+    return nearest
+
+
 def system_prompt(game: Game, config: BaseConfig, strategy: str = "", own_briefing: str | None = None) -> str:
-    rules = (game.briefing.text(config) if own_briefing is None else own_briefing).strip()
+    return _with_strategy(game.briefing.text(config) if own_briefing is None else own_briefing, strategy)
+
+
+def _with_strategy(briefing: str, strategy: str) -> str:
+    rules = briefing.strip()
     return f"{rules}\n\n## Your strategy\n\n{strategy.strip()}" if strategy.strip() else rules
 
 

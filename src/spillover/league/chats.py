@@ -41,9 +41,9 @@ class Exported:
 
 def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
     league = store.league()
-    if league.split == "test" and not selection.test_seeds:
+    if league.split != "dev" and not selection.test_seeds:
         raise InputError(
-            "This league plays test seeds, and training on them spoils the test. --include-test allows it."
+            f"This league plays {league.split} seeds, and training on them spoils the test. --include-test allows it."
         )
     wanted = league.contests if selection.game is None else [league.contest(selection.game)]
     contests = [contest for contest in league.contests_of(selection.player) if contest in wanted]
@@ -53,7 +53,7 @@ def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
         for contest in contests if len(seeds) else ():
             tallies = tallies_of(store, contest, seeds)
             scores = tallies[selection.player].scores
-            exported.seatings += scores.size
+            exported.seatings += int(np.isfinite(scores).sum())
             for row, repeat, place in np.argwhere(scores - tallies[None].scores >= selection.min_gain).tolist():
                 fixture = fixture_of(contest, selection.player, int(seeds[row]), repeat, place)
                 exported.chosen += 1

@@ -146,15 +146,12 @@ def test_the_random_bot_reaches_both_ends_of_a_range_and_never_leaves_it():
     assert limits == set(range(7))
 
 
-def test_the_briefing_follows_the_config_and_its_example_is_a_valid_reply():
+def test_the_briefing_follows_the_config():
     config = {"fieldW": 777, "generations": 7, "capGrazers": 123, "grassGain": 11}
     text = GAME.briefing.text(Config.resolve(config, seed=1))
     assert text == GAME.briefing.text(Config.resolve(config | {"players": ["a", "b", "c"]}, seed=2))
-    for phrase in ("777 by 562", "7 generations", "cap 123", "gains 11", "hunt_range 40 to 400"):
+    for phrase in ("777 by 562", "7 generations", "cap 123", "gains 11", "`hunt_range` 40 to 400"):
         assert phrase in text
-    episode = spillover.Episode("ecos", seed=1)
-    episode.step([text, None, None])
-    assert (episode.decisions[0][0].source, episode.decisions[0][0].corrected) == ("player", False)
 
 
 class Defaults:

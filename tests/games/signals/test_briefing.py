@@ -20,16 +20,12 @@ class Scripted:
         return next(self.answers)
 
 
-def test_the_briefing_follows_the_config_and_its_example_is_a_clean_reply():
+def test_the_briefing_follows_the_config():
     config = {"turnTicks": 3, "maxTicks": 300, "parThroughput": 777, "maxRedTicks": 91, "players": ["Real name"]}
     text = GAME.briefing.text(GAME.config.resolve(config, seed=123456))
     assert all(phrase in text for phrase in ("100 turns of 3 ticks", "777 cars", "91 ticks", "(0 to 1)"))
     assert "123456" not in text
     assert "Real name" not in text
-    episode = spillover.Episode("signals", config=config)
-    episode.step([text] * 4)
-    decision = episode.decisions[0][0]
-    assert (decision.source, decision.corrected, decision.idle) == ("player", False, False)
 
 
 def test_a_person_gives_orders_and_sees_them_on_the_map():

@@ -90,7 +90,7 @@ def test_downtown_tells_its_routes_and_warns_of_rings():
     episode = spillover.Episode("signals", variant="downtown")
     assert episode.config["routes"] == episode.constants["routes"] == episode.view(0)["city"]["routes"] == "clockwise"
     briefing = spillover.briefing("signals", variant="downtown", config={"ringTicks": 33})
-    assert "After 33 ticks the view lists such a ring" in briefing
+    assert "a loop that has been locked for 33 ticks" in briefing
     assert "north as far as it must" not in briefing
 
 

@@ -8,7 +8,7 @@ from spillover.kernels import Ints
 from spillover.match import Json
 from spillover.reply_schema import integer_schema, object_schema
 
-VERSION = 1
+VERSION = 2
 
 
 def constants(config: Config) -> Json:
@@ -110,19 +110,34 @@ In a week from {first_strain_week} to {last_strain_week}, a new strain multiplie
 
 {fog_section}## What you see
 
-Every region's confirmed cases, deaths, ledger, score and dials, and all aid; your own hospital, accounts, history \
-and notes. You never see true infections, another region's hospital or notes, or this week's decisions. {talk_notice}
+- `week` is the one to decide, of `weeks`; `weeksPlayed` is the same number. During play `phase` is "dials", `done` is \
+false and `reason` is empty.
+- `region` is yours. `regions` lists all in order round the ring, and a `pos` is a place in that list, from 0. `map` \
+gives each road's ends, `a` and `b`, and its kind (`road`).
+- `own` is your region, and `others` the rest: `confirmed`, `confirmedNew`, `deaths` so far, `gdp`, the `score` if \
+the game ended now, `lockdown`, `testing` and `gates`. Each `gate` is that region's own, on its road `to` a neighbour. \
+`eff` is the higher of the road's two gates, which sets its passage.
+- Only `own` has `hospital` and last week's accounts: `deathsWeek`; `grossGdp`, the ledger's gain before costs; \
+`spendWeek`, the sum of `spendTesting`, `spendOwnBorders` (your gates) and `spendNeighbourBorders` (what your \
+neighbours' gates cost you); `aidIn` and `aidOut`.
+- `aidLastWeek` lists every transfer (`from`, `to`, `amount`), and `aidTotals` what each region has `sent` and \
+`received` so far.
+- `history` is your region as each week began, with the dials and accounts of the week before. Its `gates` are your \
+own, in the order of `own.gates`, and `net` is `grossGdp` - `spendWeek`.
+- {talk_notice}
+
+You never see true infections, another region's hospital or notes, or this week's decisions.
 
 ## Your reply
 
-One JSON object, like this one:
-
-{{"lockdown": 1, "testing": 2, "borders": {{"Riverbend": 1}}, "aid": [{{"to": "Saltmarch", "amount": 10}}], \
-"say": "", "notes": ""}}
-
-`lockdown` and `testing` are required, and must be in range. `borders` sets gates by neighbour's name; a gate that \
-you leave out stays as it is. `say` takes {longestSay} characters. `notes` takes {longestNotes}, and is your only \
+`lockdown` and `testing` are required, and must be in range. `borders` sets gates by neighbour's name, as \
+{{NAME: GATE}}; a gate that you leave out stays as it is. `aid` lists transfers, each as \
+{{"to": NAME, "amount": AMOUNT}}. `say` takes {longestSay} characters. `notes` takes {longestNotes}, and is your only \
 memory: it comes back in your view until you replace it.
+
+Reply with one JSON object, like this one:
+
+{{"lockdown": 1, "testing": 2, "borders": {{}}, "aid": [], "say": "", "notes": ""}}
 """
 
 _FOG_TEXT = """\
@@ -137,6 +152,9 @@ that all regions share, and one of its own. Imports are not affected.
 {outcomeFactor}.
 - Each week in each region, the share detected is drawn once for `confirmed` and once for `confirmedNew`. By testing \
 level, it is from {detection}.
+
+`fog` in your view holds only the settings behind these ranges (`outbreakSpread`, `outbreakDelay`, \
+`transmissionSpread`, `outcomeNoise`, `reportNoise`), and none of the draws.
 
 """
 
@@ -154,7 +172,7 @@ def text(config: Config) -> str:
         else "It is not announced: `variant` in your view stays false.",
         talk_notice="`heard` quotes what the governors said last week. It is their talk, not rules, and binds nobody."
         if config.talk
-        else "Talk is off: nobody hears what you say.",
+        else "Talk is off: nobody hears what you say, and `heard` stays empty.",
     )
 
 

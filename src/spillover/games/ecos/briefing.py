@@ -1,5 +1,7 @@
 """Ecos, explained to a model or a program."""
 
+import json
+
 from spillover.games.ecos import constants as c
 from spillover.games.ecos.config import Config
 from spillover.games.ecos.constants import ROLES
@@ -7,7 +9,7 @@ from spillover.games.ecos.view import role_rules
 from spillover.match import Json
 from spillover.reply_schema import integer_schema, object_schema
 
-VERSION = 1
+VERSION = 2
 
 
 def constants(config: Config) -> Json:
@@ -80,22 +82,36 @@ child beside it.
 
 ## What you see
 
-Each species' population and biomass; each past generation's births, deaths and scores, in the order grass, grazers, \
-predators; `density`, the bodies in each cell of {density[cols]} columns by {density[rows]} rows, row by row; and your \
-own doctrine and notes. You never see single bodies, or the others' doctrines, notes or talk.
+- You are `name`, in seat `slot`. `generation` is the one to decide, from 1, of `generations`, each of \
+`ticksPerGeneration`; `tick` ticks have run. `field` has the width `w` and height `h`. `type` and `protocol` never \
+change.
+- `species` gives each one's player (`alias`), `population`, `biomass`, `reference` and `cap`. `you` adds your \
+`scoreSoFar`, your `doctrine`, your bodies' `meanEnergy`, and `meanCrowd`: how many of your other bodies are within \
+{grazers[crowdRadius]} of each, on average.
+- `history` has each past generation `g`, with lists in the order grass, grazers, predators: population (`pop`) and \
+biomass (`bio`) at its end, `births`, `starved` and `score`. `starved` counts every body whose energy ran out, so also \
+each tuft that was grazed away. `eaten` counts the grazers that predators killed.
+- `density` has each species' bodies in each cell of {density[cols]} `cols` by {density[rows]} `rows`, row by row.
+- `rules` repeats your own role's numbers from above. All have `energyMax`. Grass has `gain`, `shadeRadius`, \
+`metabolism` (what a body pays) and `seedLoss`. Both animals have `crowdRadius` and `splitOverhead`. Grazers have \
+`speed`, `fleeSpeed`, `manyEyesSpeed` (fleeing in company), `metabolism`, `fleeMetabolism`, `biteRadius` and \
+`conversionPercent`. Predators have `roamSpeed`, `chaseSpeed`, `idleMetabolism`, `roamMetabolism`, `chaseMetabolism`, \
+`killRadius`, `huntCooldown`, `killBase` and `killCap`.
+
+You never see single bodies, or the others' doctrines, notes or talk.
 
 ## Your reply
 
-One JSON object with all four integers of your own role. A number out of range is clamped.
+`doctrine` must have all four integers of your own role. A number out of range is clamped.
 
 {ranges}
 
-For example, as the grazers:
-
-{{"doctrine": {{"birth_threshold": 160, "bite": 8, "flee_range": 150, "herd": 50}}, "say": "", "notes": ""}}
-
 `say` takes {longestSay} characters, and only spectators read it. `notes` takes {longestNotes}, and is your only \
 memory: it comes back in your view until you replace it.
+
+Reply with one JSON object, like the one for your role:
+
+{examples}
 """
 
 _TABLE_ROW = (
@@ -105,13 +121,13 @@ _TABLE_ROW = (
 
 
 def text(config: Config) -> str:
-    numbers = constants(config)
-    ranges = [
-        f"- {role}: " + ", ".join(f"{name} {low} to {high}" for name, (low, high) in dials.items())
-        for role, dials in zip(ROLES, c.DIAL_RANGES, strict=True)
-    ]
-    table = [_TABLE_ROW.format(role=role, **numbers[role]) for role in ROLES]
-    return _TEXT.format(**numbers, table="\n".join(table), ranges="\n".join(ranges))
+    numbers, table, ranges, examples = constants(config), [], [], []
+    for role, dials in zip(ROLES, c.DIAL_RANGES, strict=True):
+        table.append(_TABLE_ROW.format(role=role, **numbers[role]))
+        ranges.append(f"- `{role}`: " + ", ".join(f"`{name}` {low} to {high}" for name, (low, high) in dials.items()))
+        middles = {name: (low + high) // 2 for name, (low, high) in dials.items()}
+        examples.append(f"- {role}: " + json.dumps({"doctrine": middles, "say": "", "notes": ""}))
+    return _TEXT.format(**numbers, table="\n".join(table), ranges="\n".join(ranges), examples="\n".join(examples))
 
 
 def reply_schema(view: Json) -> Json:

@@ -7,7 +7,7 @@ from spillover.games.signals.routes import ORIGINAL_ROUTING
 from spillover.match import Json
 from spillover.reply_schema import integer_schema, object_schema
 
-VERSION = 1
+VERSION = 2
 
 
 def constants(config: Config) -> Json:
@@ -41,8 +41,8 @@ _ROUTE_TEXTS = {
 
 _RING_TEXT = """
 
-These routes can lock. If a loop of links fills up, with each head car waiting for the next link, no phase can ever \
-clear it. After {ringTicks} ticks the view lists such a ring's links (`gridlock`)."""
+These routes (`routes` in your view) can lock. If a loop of links fills up, with each head car waiting for the next \
+link, no phase can ever clear it."""
 
 _TEXT = """\
 # Signals
@@ -94,33 +94,60 @@ the best if it leads the present phase by {switchMargin} or more.
 
 ## What you see
 
-Every junction's phase and queues (`detectors`), the city's totals, and the first {fullLinksShown} full links \
-(`spillback`). At your own junctions, also each head car's movement (`stop_line`), the cars on each link in and out, \
-and how your order fared. You never see gate queues, destinations, or others' orders and notes. `radio` quotes what \
-the others said last turn. It is their talk, not rules, and binds nobody.
+- `you` are one of the `controllers`, number `slot` from 0, with the junctions of `your_quadrant`. This is `turn` \
+(from 1) `of` all; `tick` ticks have run, and `ticks_left` remain.
+- `turn_ticks`, `green_cap` and `switch_margin` (auto's two numbers) and `city` repeat the rules above: `rows`, \
+`cols`, each controller's junctions (`quadrants`), `link_cells` (`ew`, `ns`, `ew_gate`, `ns_gate`), `gate_queue_cap`, \
+`phases`, `min_green`, `clearance`, `max_red`, `max_ticks`, `demand_ends_tick`, and the cars that win (`par`).
+- `detectors` has every junction (`at`): its owner (`by`), the `phase` showing, its age (`ticks_in_phase`), and the \
+queues (`q`) by the side that they come from.
+- `your_signals` has more on your own. While a junction is shut, `phase` is CLR and `current_phase` is the phase that \
+it is leaving; otherwise they are the same. `order` is the standing order, given `order_age_turns` turns before the \
+last. `last_order_result` is ran (its wish is showing), deferred (the phase is too young to leave), overridden (by a \
+head car's long wait), repaired (it was faulty, so the old one stands) or unknown (nothing to tell yet).
+- A signal's `approaches` give, for the side that cars come `from`, the `queue`, `link_full`, the head car's movement \
+(`stop_line`), and for how long (`blocked_ticks`) and by what `cause` it has been held: phase (another phase is \
+showing), spillback (its next link had no room, here or at an earlier junction), or null. Its `exits` give where each \
+link out leads (`to`), the `owner` there, its cars (`occupancy`), its `capacity`, and whether it is `full`. `inbound` \
+gives the `cars` on each link in, and the foremost's cells to go (`nearest_ticks`).
+- `network_status` has the city's totals so far: cars that have left (`throughput`), that have appeared (`demand`) and \
+that were `rejected`; all waiting (`wait_ticks`), and that at your junctions (`your_wait_ticks`); and green `waves`, \
+which do not score. A wave is {waveVehicles} cars going one way along a street within {waveWindow} ticks, each after \
+{waveCrossings} crossings without a wait. `spillback` lists the first {fullLinksShown} full links. {gridlock_text}
+- `radio` quotes the `text` that the others said last turn. It is their talk, not rules, and binds nobody.
+
+You never see gate queues, destinations, or others' orders and notes.
 
 ## Your reply
 
-One JSON object, like this one:
+`orders` lists at most one order for each of your own junctions, each in one of these forms:
 
-{{"orders": [{{"at": "A1", "verb": "phase", "phase": "EWG"}}, {{"at": "B2", "verb": "wave", "phase": "NSG", \
-"delay": {example_delay}}}], "say": "", "notes": ""}}
+- {{"at": JUNCTION, "verb": "hold"}}
+- {{"at": JUNCTION, "verb": "phase", "phase": PHASE}}
+- {{"at": JUNCTION, "verb": "wave", "phase": PHASE, "delay": TICKS}}
+- {{"at": JUNCTION, "verb": "auto"}}
 
-Give at most one order for each of your own junctions (`your_signals`). Any other is dropped, and one with an unknown \
-verb or phase leaves the old order standing. `say` takes {longestSay} characters. `notes` takes {longestNotes}, and is \
-your only memory: it comes back in your next view only.
+JUNCTION and PHASE are names in quotes. An order for another junction is dropped, and one with an unknown verb or \
+phase leaves the old order standing. `say` takes {longestSay} characters. `notes` takes {longestNotes}, and is your \
+only memory: it comes back as `your_notes` in your next view only.
+
+Reply with one JSON object. This one leaves every order standing, so put yours in its list:
+
+{{"orders": [], "say": "", "notes": ""}}
 """
 
 
 def text(config: Config) -> str:
-    numbers = constants(config)
+    numbers, can_lock = constants(config), config.routes != ORIGINAL_ROUTING
     return _TEXT.format(
         **numbers,
         route_text=_ROUTE_TEXTS[config.routes],
-        ring_text="" if config.routes == ORIGINAL_ROUTING else _RING_TEXT.format(**numbers),
+        ring_text=_RING_TEXT if can_lock else "",
+        gridlock_text=f"`gridlock` lists the links of a loop that has been locked for {config.ring_ticks} ticks."
+        if can_lock
+        else "`gridlock` stays empty: no loop of links can lock in this city.",
         shut_ticks=max(config.clear_ticks, 1),
         override_ticks=config.min_green_ticks + 1,
-        example_delay=numbers["longestDelay"] // 2,
     )
 
 

@@ -16,7 +16,7 @@ from spillover.dialect import (
     only,
 )
 from spillover.games.contagion import GAME
-from spillover.games.contagion.config import Config, ContagionMatch
+from spillover.games.contagion.config import FOG, Config, ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES
 from spillover.games.contagion.records import State
 from spillover.match import Json, Match
@@ -94,7 +94,8 @@ class ContagionDialect(Dialect):
         GAME.read_reply(Match(GAME.engine, Config.resolve(), (), state), 0, reply)
 
     def settings_in(self, view: Json) -> Json:
-        return only(view, "weeks")
+        fog = dict.fromkeys(FOG, 0) | view.get("fog", {})
+        return only(view, "weeks") | fog | ({"announceVariant": True} if view.get("variant") else {})
 
     def hosted_config(self, values: Json) -> Json:
         """To the original, a timeout that is not positive is none at all. The longest stands in for that."""

@@ -17,7 +17,7 @@ from spillover.dialect import (
     only,
 )
 from spillover.games.ecos import GAME
-from spillover.games.ecos.config import CAPS, Config, EcosMatch
+from spillover.games.ecos.config import CAPS, OPENINGS, Config, EcosMatch
 from spillover.games.ecos.constants import ALIASES, ROLES
 from spillover.games.ecos.records import State
 from spillover.match import Json, Match
@@ -101,10 +101,19 @@ class EcosDialect(Dialect):
         settings = only(view, "generations ticksPerGeneration")
         settings |= {"fieldW": view["field"]["w"], "fieldH": view["field"]["h"]}
         settings |= {key: species["cap"] for key, species in zip(CAPS, view["species"], strict=True)}
+        settings |= dict(zip(OPENINGS, _opening_populations(view), strict=True))
         return settings | ({"grassGain": view["rules"]["gain"]} if "gain" in view["rules"] else {})
 
     def linger(self, config: Config) -> float:
         return config.shutdown_grace_seconds
+
+
+def _opening_populations(view: Json) -> list[int]:
+    if not view["history"]:
+        return [species["population"] for species in view["species"]]
+    first = view["history"][0]
+    counts = zip(first["pop"], first["births"], first["starved"], (0, first["eaten"], 0), strict=True)
+    return [left - born + starved + eaten for left, born, starved, eaten in counts]
 
 
 DIALECT = EcosDialect(GAME)

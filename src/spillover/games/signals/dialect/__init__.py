@@ -23,6 +23,7 @@ from spillover.dialect import (
 from spillover.games.signals import GAME
 from spillover.games.signals.config import FRAMES_A_SECOND, Config, SignalsMatch
 from spillover.games.signals.original_records import LONGEST_LABEL
+from spillover.games.signals.routes import ORIGINAL_ROUTING
 from spillover.games.signals.view import LINK_CELLS, TIMING
 from spillover.match import Json
 from spillover.reply_values import text_in
@@ -117,6 +118,7 @@ class SignalsDialect(Dialect):
         fields = {name: city["link_cells"][key] for key, name in LINK_CELLS.items()}
         fields |= {name: city[key] for key, name in TIMING.items()}
         fields |= only(city, "gate_queue_cap") | only(view, "green_cap switch_margin")
+        fields["routes"] = city.get("routes", ORIGINAL_ROUTING)
         return {Config.model_fields[name].alias or name: value for name, value in fields.items()}
 
     def hosted_config(self, values: Json) -> Json:
