@@ -1,10 +1,9 @@
 """Getting one decision from one seat: the clock, the one retry, and a record of each try."""
 
 import asyncio
-import time
 from dataclasses import dataclass, field, replace
 
-from spillover.errors import InvalidReplyError, SeatError
+from spillover.errors import CostLimitError, InvalidReplyError, SeatError
 from spillover.match import Decision
 from spillover.seats.base import Attempt, NoAnswerError, Request, Seat, Verdict
 
@@ -21,12 +20,11 @@ class Answer:
     outage: SeatError | None = None
 
 
-async def ask(seat: Seat, request: Request, seconds: float | None, answer: Answer) -> None:
-    """Both tries share the `seconds`."""
-    deadline = None if seconds is None else asyncio.get_running_loop().time() + seconds
+async def ask(seat: Seat, request: Request, answer: Answer) -> None:
+    """Both tries share the request's clock."""
     for tries_left in (1, 0) if seat.gets_retry else (0,):
         answer.attempts.append(attempt := Attempt())
-        await _try_once(seat, request, deadline, attempt, answer)
+        await _try_once(seat, request, attempt, answer)
         if attempt.verdict != "invalid" or not tries_left:
             break
         request.notify(f"{attempt.problem} Asking once more.")
@@ -37,13 +35,13 @@ async def ask(seat: Seat, request: Request, seconds: float | None, answer: Answe
         answer.decision = replace(answer.decision, source=source, latency_ms=latency)
 
 
-async def _try_once(seat: Seat, request: Request, deadline: float | None, attempt: Attempt, answer: Answer) -> None:
+async def _try_once(seat: Seat, request: Request, attempt: Attempt, answer: Answer) -> None:
     def fail(verdict: Verdict, cause: str, problem: object) -> None:
         attempt.verdict, attempt.problem, answer.cause = verdict, str(problem), cause
 
-    started = time.monotonic()
+    used_before = request.clock.used
     try:
-        async with asyncio.timeout_at(deadline):
+        async with request.clock.running():
             answer.decision = await seat.decide(request, attempt)
     except InvalidReplyError as error:
         fail("invalid", "parse_error", error)
@@ -54,8 +52,8 @@ async def _try_once(seat: Seat, request: Request, deadline: float | None, attemp
     except SeatError as error:
         fail("error", "outage", error)
         answer.outage = error
-    except asyncio.CancelledError:
+    except (asyncio.CancelledError, CostLimitError):
         fail("error", "interrupted", "The run ended first.")
         raise
     finally:
-        attempt.latency_ms = round(1000 * (time.monotonic() - started))
+        attempt.latency_ms = round(1000 * (request.clock.used - used_before))

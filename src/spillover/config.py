@@ -12,6 +12,7 @@ from spillover.errors import InputError, brief, unknown
 from spillover.kernels import Record
 
 SEED_RANGE = (-(2**63), 2**63 - 1)
+RANDOM_SEEDS = 2**50  # too many for a player to scan for the one that gives its view
 LONGEST_NAME = 200
 
 
@@ -26,7 +27,8 @@ PlayerName = Annotated[Name, BeforeValidator(_name_of)]
 
 def seed_field(low: int, high: int) -> Any:
     description = "Decides all that is left to chance. Random if not given."
-    return Field(default_factory=lambda: secrets.randbits(31), ge=low, le=high, description=description)
+    count = min(RANDOM_SEEDS, high + 1)
+    return Field(default_factory=lambda: secrets.randbelow(count), ge=low, le=high, description=description)
 
 
 class BaseConfig(BaseModel):

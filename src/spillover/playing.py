@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from spillover.budget import Budget
 from spillover.config import BaseConfig
 from spillover.episode import Episode, episode_of
 from spillover.errors import CostLimitError, InputError, brief
@@ -18,6 +17,7 @@ from spillover.referee import Referee, Watcher
 from spillover.registry import find_game
 from spillover.seating import fill_table
 from spillover.seats.choosing import DEFAULT_WAIT, SeatChoice, make_seat
+from spillover.seats.model.account import Account
 from spillover.seats.model.connections import Connections
 from spillover.transcript import transcript_path
 
@@ -68,7 +68,6 @@ class Sitting:
     def __post_init__(self) -> None:
         if not isinstance(self.wait, int | float) or not 0 < self.wait < math.inf:
             raise InputError(f"The wait must be a number of seconds above 0, not {brief(self.wait)}.")
-        self._budget = None if self.max_cost is None else Budget(self.max_cost, self.choices)
 
     @property
     def has_record(self) -> bool:
@@ -87,15 +86,13 @@ class Sitting:
         return save_record(self.referee, path)
 
     async def _play(self) -> None:
-        async with Connections() as connections:
+        async with Connections(Account(self.max_cost), seats=self.game.seats) as connections:
             seats = [
                 make_seat(choice, self.game, self.config, seat, connections, self.wait)
                 for seat, choice in enumerate(self.choices)
             ]
             clocks = self.game.clocks(self.config) if self.timed else None
-            self.referee = Referee(
-                self.game, self.config, seats, clocks=clocks, wait=self.wait, budget=self._budget, watcher=self.watcher
-            )
+            self.referee = Referee(self.game, self.config, seats, clocks=clocks, wait=self.wait, watcher=self.watcher)
             await self.referee.run()
 
 

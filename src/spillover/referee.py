@@ -7,15 +7,17 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 from spillover.asking import Answer, ask
-from spillover.budget import Budget
 from spillover.config import BaseConfig
 from spillover.decisions import decision_from, fallback_decision
+from spillover.errors import CostLimitError, SeatError
 from spillover.game import Clocks, Game
 from spillover.match import AnyMatch, Decision, Match, Player, Stop
 from spillover.seats.base import Request, Seat
 from spillover.seats.choosing import DEFAULT_WAIT, cannot_play
+from spillover.seats.clock import Clock
 from spillover.terminal import one_line
 from spillover.transcript import Transcript
 
@@ -55,7 +57,6 @@ class Referee:
         clocks: Clocks | None = None,
         wait: float = DEFAULT_WAIT,
         live: bool = False,
-        budget: Budget | None = None,
         watcher: Watcher | None = None,
     ) -> None:
         self.game, self.seats = game, seats
@@ -64,7 +65,6 @@ class Referee:
         self.match: AnyMatch = Match.start(game.engine, config, players)
         self.transcript = Transcript(game, config, players, [seat.system_prompt for seat in seats])
         self._clocks, self._wait, self._live, self._watcher = clocks, wait, live, watcher or Watcher()
-        self._budget = budget
         if clocks:
             self._compile_kernels()
 
@@ -77,44 +77,50 @@ class Referee:
             if opened - started >= clocks.last_turn_start:
                 self.match = replace(self.match, stop=Stop())
                 return
-            if self._budget:
-                self._budget.check_before_turn(self.transcript)
-            await self.play_turn()
+            started += await self._play_turn()
             pause = max(clocks.pause_after_turn, clocks.shortest_turn - (time.monotonic() - opened))
             await asyncio.sleep(pause if self._live and not self.match.done else 0)
 
-    async def play_turn(self) -> None:
+    async def _play_turn(self) -> float:
+        """Returns the seconds by which our own queue held the turn up."""
         self._watcher.turn_opened(self.match)
         turn, answers = len(self.match.turns) + 1, [Answer() for _ in self.seats]
-        tasks = [asyncio.create_task(self._decide(seat, turn, answer)) for seat, answer in enumerate(answers)]
+        clocks = [Clock(self._seconds_for(seat)) for seat in self.seats]
+        tasks = [
+            asyncio.create_task(self._decide(seat, turn, clocks[seat], answer)) for seat, answer in enumerate(answers)
+        ]
         played: Sequence[Decision | None] = [None] * len(answers)
         try:
             self.match = self.match.after(await asyncio.gather(*tasks))
             played = self.match.turns[-1].decisions
-        except BaseException:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        except (SeatError, CostLimitError):
+            await asyncio.gather(*compress(tasks, (seat.keeps_answers for seat in self.seats)), return_exceptions=True)
             raise
         finally:
+            for task in tasks:
+                task.cancel()
+            if not all(task.done() for task in tasks):
+                await asyncio.wait(tasks)
             for seat, (answer, decision) in enumerate(zip(answers, played, strict=True)):
                 self.transcript.add(turn, seat, decision, answer.attempts)
         self._watcher.turn_played(self.match)
+        return max(clock.used + clock.queued for clock in clocks) - max(clock.used for clock in clocks)
 
     def stop(self, cause: str) -> None:
         if not self.match.done:
             self.match = replace(self.match, stop=Stop(cause=cause))
 
-    async def _decide(self, number: int, turn: int, answer: Answer) -> Decision:
+    async def _decide(self, number: int, turn: int, clock: Clock, answer: Answer) -> Decision:
         seat, match = self.seats[number], self.match
         request = Request(
             turn=turn,
             view=partial(self.game.view, match, number),
             read=partial(decision_from, self.game, match, number),
             notify=lambda text: self._watcher.notice(f"Turn {turn}, seat {number} ({seat.name}): {text}"),
+            clock=clock,
             match=match,
         )
-        await ask(seat, request, self._seconds_for(seat), answer)
+        await ask(seat, request, answer)
         if answer.outage and not self._live:
             raise cannot_play(number, seat.name, answer.outage)
         decision = answer.decision
@@ -125,10 +131,10 @@ class Referee:
         self._watcher.decided(number, decision)
         return decision
 
-    def _seconds_for(self, seat: Seat) -> float | None:
+    def _seconds_for(self, seat: Seat) -> float:
         if self._clocks:
-            return self._clocks.decision if math.isfinite(self._clocks.decision) else None
-        return None if seat.keeps_own_time else self._wait
+            return self._clocks.decision
+        return math.inf if seat.keeps_own_time else self._wait
 
     def _compile_kernels(self) -> None:
         """Play a turn that does not count, so that compiling uses up nobody's time."""

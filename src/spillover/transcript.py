@@ -2,9 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic.alias_generators import to_camel
 
@@ -14,31 +12,12 @@ from spillover.files import read_text, write_atomically
 from spillover.game import Game
 from spillover.match import Decision, Json, Player
 from spillover.seats.base import Attempt
+from spillover.seats.usage import Usage
 
 FORMAT_VERSION = 1
 LONGEST_TRANSCRIPT = 256 * 2**20
 UNKNOWN = "unknown"
-_AMOUNTS = ("input_tokens", "output_tokens", "cost")
-
-Amount = TypeVar("Amount", int, float)
-
-
-@dataclass(frozen=True)
-class Usage:
-    """None is unknown."""
-
-    input_tokens: int | None
-    output_tokens: int | None
-    cost: float | None
-
-    @classmethod
-    def of(cls, attempts: Sequence[Attempt]) -> "Usage":
-        return cls(*(_total([getattr(attempt, amount) for attempt in attempts]) for amount in _AMOUNTS))
-
-
-def _total(amounts: Sequence[Amount | None]) -> Amount | None:
-    known = [amount for amount in amounts if amount is not None]
-    return sum(known) if len(known) == len(amounts) else None
+_AMOUNTS = vars(Usage())
 
 
 class Transcript:
@@ -67,7 +46,7 @@ class Transcript:
         self.lines.append(line | {"attempts": [_attempt_line(attempt) for attempt in attempts]})
 
     def usage(self, seat: int) -> Usage:
-        return Usage.of(self.attempts[seat])
+        return sum((attempt.usage for attempt in self.attempts[seat]), Usage())
 
     def save(self, path: Path) -> None:
         text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in self.lines)

@@ -8,7 +8,7 @@ import pytest
 from spillover import InputError, SpilloverError
 from spillover.cli import output
 from spillover.cli.commands.league import playing
-from spillover.league.running import Progress
+from spillover.league.progress import Progress
 from tests.support.model_server import RESET, SILENCE, ModelServer, Raw, Says
 
 EXAMPLES = Path(__file__).parents[2] / "examples/leagues"

@@ -1,6 +1,5 @@
 """A server's faults are ridden out or stop the run. They never become a move."""
 
-import asyncio
 import json
 import socket
 
@@ -8,7 +7,6 @@ import pytest
 
 import spillover
 from spillover import SeatError
-from spillover.seats.model.throttle import Throttle
 from tests.support.command import run
 from tests.support.model_server import RESET, SILENCE, ModelServer, Raw, Says
 
@@ -165,27 +163,3 @@ def test_lateness_is_a_counted_fallback_only_under_the_games_clocks():
             for timed in (False, True)
         ]
     assert [(decision.source, decision.cause) for decision in decisions] == [("player", ""), ("fallback", "timeout")]
-
-
-def test_the_throttle_halves_once_for_a_burst_of_refusals_and_recovers():
-    async def burst(throttle, refused):
-        peak = 0
-
-        async def request():
-            nonlocal peak
-            async with throttle.slot() as ticket:
-                peak = max(peak, throttle.in_flight)
-                await asyncio.sleep(0)
-                throttle.refused(ticket) if refused else throttle.answered()
-
-        await asyncio.gather(*(request() for _ in range(8)))
-        return peak
-
-    async def scenario():
-        throttle = Throttle(8)
-        peaks = [await burst(throttle, refused) for refused in (True, False, False, False, False, False)]
-        return peaks, throttle.in_flight
-
-    peaks, in_flight = asyncio.run(scenario())
-    assert (peaks[0], peaks[-1], in_flight) == (8, 8, 0)
-    assert peaks[1] < 6

@@ -170,7 +170,7 @@ def test_the_limit_of_cost_stops_a_run_before_it_is_passed(play, tmp_path):
         with pytest.raises(InputError, match="needs a price"):
             play(server.model(), max_cost=1)
         assert not server.received
-        with pytest.raises(CostLimitError, match=r"\$2.0000 is spent of \$2.5"):
+        with pytest.raises(CostLimitError, match=r"\$2.00 is spent of \$2.50"):
             play(server.model(price=(100, 0)), max_cost=2.5)
     episode = spillover.load(tmp_path / "a.replay")
     assert (len(server.received), episode.turn, episode.stop_cause) == (2, 2, "cost limit")

@@ -25,7 +25,6 @@ from spillover.seats.model.connections import Connections
 from spillover.seats.model.options import Model
 from spillover.study import study_of
 from spillover.terminal import one_line
-from spillover.transcript import Usage
 
 
 @dataclass(frozen=True)
@@ -159,7 +158,7 @@ def played_from(referee: Referee) -> Played:
 def _conduct(referee: Referee, match: AnyMatch, seat: int, place: int) -> Conduct:
     decisions, attempts = match.decisions_of(seat), referee.transcript.attempts[seat]
     own = [decision for decision in decisions if decision.source != "fallback"]
-    usage = Usage.of([attempt for attempt in attempts if attempt.verdict != "late"])
+    served_by = dict.fromkeys(one_line(attempt.model) for attempt in attempts if attempt.model)
     lines = [line for line in referee.transcript.lines if line.get("seat") == seat and line.get("source") == "fallback"]
     problem = lines[0]["attempts"][-1]["problem"] if lines else None
     return Conduct(
@@ -170,7 +169,7 @@ def _conduct(referee: Referee, match: AnyMatch, seat: int, place: int) -> Conduc
         fallback=len(decisions) - len(own),
         corrected=sum(decision.corrected for decision in own),
         idle=sum(decision.idle for decision in own),
-        **vars(usage),
-        served_by=next((one_line(attempt.model) for attempt in attempts if attempt.model), None),
+        **vars(referee.transcript.usage(seat)),
+        served_by="\n".join(served_by) or None,
         problem=problem and one_line(problem),
     )

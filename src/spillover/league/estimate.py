@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from spillover.league.episodes import places_for
+from spillover.league.forecast import MARGIN, Forecast
 from spillover.league.plan import Plan
-from spillover.league.purse import MARGIN, Purse
 from spillover.league.schedule import Schedule
 from spillover.league.terms import Fixture
 
@@ -30,6 +30,8 @@ class Estimate:
     episodes_left: int
     items: list[Item]
     spent: float
+    """With what is held for calls that never returned."""
+
     limit: float | None
     affordable_seeds: int
     """Of the plan's, those already played included."""
@@ -52,33 +54,31 @@ def models_in(plan: Plan, fixture: Fixture) -> list[str]:
     return [entrant.name for entrant in seated if entrant.model]
 
 
-def estimate(plan: Plan, schedule: Schedule, purse: Purse) -> Estimate:
+def estimate(plan: Plan, schedule: Schedule, forecast: Forecast) -> Estimate:
     seatings, by_seed = Counter[tuple[str, str]](), np.zeros(len(schedule.seeds))
     for gap in schedule.gaps:
         if gap.kind == "model":
             typical = Fixture(gap.contest.label, gap.lineup, int(schedule.seeds[0]), gap.repeat)
             for name in models_in(plan, typical):
                 seatings[typical.contest, name] += int(gap.missing.sum())
-                by_seed[gap.missing] += purse.rates[typical.contest, name].for_episode()
+                by_seed[gap.missing] += forecast.rates[typical.contest, name].for_episode()
     items = [
-        Item(*key, seatings[key] * rate.turns, seatings[key] * rate.for_episode(), measured=rate.decisions > 0)
-        for key, rate in purse.rates.items()
+        Item(*key, seatings[key] * rate.turns, seatings[key] * rate.for_episode(), rate.is_measured)
+        for key, rate in forecast.rates.items()
         if seatings[key]
     ]
-    too_dear = np.zeros(len(by_seed), bool)
-    if purse.limit is not None:
-        too_dear = (by_seed > 0) & (purse.spent + by_seed.cumsum() + (MARGIN - 1) * by_seed > purse.limit)
+    account = forecast.account
+    left = account.left - max((rate.headroom for rate in forecast.rates.values()), default=0)
+    too_dear = (by_seed > 0) & (by_seed.cumsum() + (MARGIN - 1) * by_seed > left)
     seeds = len(schedule.seeds)
     affordable = seeds - int(too_dear.sum())
-    spare = _spare_seeds(plan, purse, float(by_seed.sum())) if affordable == seeds else 0
-    return Estimate(
-        seeds, schedule.episodes, schedule.episodes_left, items, purse.spent, purse.limit, affordable, spare
-    )
+    has_spare = account.limit is not None and affordable == seeds
+    spare = _seeds_for(left - float(by_seed.sum()), plan, forecast) if has_spare else 0
+    spent = account.spent + account.kept
+    return Estimate(seeds, schedule.episodes, schedule.episodes_left, items, spent, account.limit, affordable, spare)
 
 
-def _spare_seeds(plan: Plan, purse: Purse, planned: float) -> int:
-    if purse.limit is None:
-        return 0
+def _seeds_for(dollars: float, plan: Plan, forecast: Forecast) -> int:
     first = Schedule(plan.league.model_copy(update={"numbers": 1}), None).fixtures(np.arange(1), "model")
-    block = sum(purse.rates[at.contest, name].for_episode() for at in first for name in models_in(plan, at))
-    return max(0, int((purse.limit - purse.spent - planned) / block - (MARGIN - 1))) if block else 0
+    block = sum(forecast.rates[at.contest, name].for_episode() for at in first for name in models_in(plan, at))
+    return max(0, int(dollars / block - (MARGIN - 1))) if block > 0 else 0

@@ -10,7 +10,8 @@ from spillover.league.rows import MOST_FALLBACKS, Row
 from spillover.league.scale import CEILING, FLOOR, Scale
 from spillover.league.standings import REFERENCE_NAMES, ContestStandings, Standings, Table
 from spillover.league.terms import Contest
-from spillover.league.wording import POINTS, count, dollars, number, share
+from spillover.league.wording import POINTS, count, number, share
+from spillover.seats.usage import dollars
 
 MOSTLY_BOUNDED = 0.5
 LOPSIDED_MARK = "†"

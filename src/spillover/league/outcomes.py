@@ -44,10 +44,13 @@ class Conduct(NamedTuple):
     output_tokens: int | None
     cost: float | None
     served_by: str | None
-    """The model, as its server names it."""
+    """The models that answered, as their server names them, one to a line."""
 
     problem: str | None
     """Why the fallback first had to play."""
+
+    unsettled: float | None
+    """The most that its calls which never returned can have cost."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,24 @@ class Played:
     conduct: list[Conduct]
     replay: bytes
     transcript: bytes
+
+
+class Question(NamedTuple):
+    """What a stored answer is the answer to."""
+
+    turn: int
+    seat: int
+    is_retry: bool
+    view: str
+    """A digest, because a clock or another seat's chance can send the episode another way."""
+
+    def __str__(self) -> str:
+        return f"turn {self.turn}, seat {self.seat}, try {1 + self.is_retry}, view {self.view}"
+
+    @classmethod
+    def read(cls, text: str) -> "Question":
+        turn, seat, attempt, view = (part.split()[1] for part in text.split(", "))
+        return cls(int(turn), int(seat), attempt == "2", view)
 
 
 class Reference(NamedTuple):

@@ -15,7 +15,9 @@ from spillover.league.design import rounds_for
 from spillover.league.entrants import behaviour_of
 from spillover.league.episodes import BotJob, Rules
 from spillover.league.outcomes import Reference
-from spillover.league.plan import Entry
+from spillover.league.plan import Entry, Plan
+from spillover.league.progress import Progress
+from spillover.league.store import Store
 from spillover.league.terms import FIRST_REFERENCE_SEED, Seeds, Values
 from spillover.league.workers import Workers
 from spillover.study import study_of
@@ -60,6 +62,23 @@ class Trial:
 
         scores = np.concatenate(await asyncio.gather(*map(play, np.array_split(seeds, len(seeds) // SEEDS_A_JOB))))
         return scores if alone else scores.reshape(len(seeds), len(lineups), -1).diagonal(axis1=1, axis2=2).copy()
+
+
+async def measure_references(plan: Plan, store: Store, workers: Workers, progress: Progress) -> None:
+    def advance(episodes: int) -> None:
+        progress.references_played += episodes
+
+    wanted = {label: trials_for(entry) for label, entry in plan.entries.items()}
+    left = {label: sum(trial.episodes_left for trial in trials.values()) for label, trials in wanted.items()}
+    progress.references = sum(left.values())
+    if progress.references:
+        progress.tell(
+            f"First the reference bots play {progress.references:,} episodes of "
+            f"{', '.join(filter(left.get, left))}, which can take minutes. Their scores are kept for later "
+            "leagues. A plan with references = false does without them, and without the normalised score."
+        )
+    for label, trials in wanted.items():
+        store.set_references(label, {name: await trial.reference(workers, advance) for name, trial in trials.items()})
 
 
 def trials_for(entry: Entry) -> dict[str, Trial]:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
@@ -15,15 +14,17 @@ from spillover.errors import CostLimitError, InputError, SeatError
 from spillover.league.answers import Answers
 from spillover.league.episodes import BotJob, Rules, TableJob, places_for, played_from
 from spillover.league.estimate import models_in
+from spillover.league.forecast import Forecast, Seatings
 from spillover.league.outcomes import Played
 from spillover.league.plan import Plan
-from spillover.league.purse import Purse
-from spillover.league.references import trials_for
+from spillover.league.progress import Progress
+from spillover.league.references import measure_references
 from spillover.league.schedule import Schedule
 from spillover.league.store import Store
 from spillover.league.terms import Fixture, Kind
 from spillover.league.workers import Workers
 from spillover.seats.base import Caution, Retrying
+from spillover.seats.model.account import NoUsageError
 from spillover.seats.model.connections import Connections
 from spillover.terminal import one_line
 
@@ -31,21 +32,6 @@ TRIES = 3
 FAILED_BLOCKS_IN_A_ROW = 3
 STRETCH_SECONDS = 0.5  # of bots' work in one job: little to lose, yet enough to hide the cost of a job
 LONGEST_STRETCH = 20_000  # episodes
-
-
-@dataclass
-class Progress:
-    """How a run is going, for whoever shows it."""
-
-    tell: Callable[[str], None] = lambda text: None
-    references: int = 0
-    """Episodes of reference bots that have to be played first."""
-
-    references_played: int = 0
-    played: int = 0
-    retried_requests: int = 0
-    failed: dict[Fixture, str] = field(default_factory=dict)
-    out_of_budget: bool = False
 
 
 def check_keys(plan: Plan) -> None:
@@ -58,62 +44,40 @@ def check_keys(plan: Plan) -> None:
 
 
 class Run:
-    """Models are called from this process, which holds the keys, the limit for each server and the purse."""
+    """Models are called from this process, which keeps the account and the limit for each server."""
 
     def __init__(
         self,
         plan: Plan,
         store: Store,
         schedule: Schedule,
-        purse: Purse,
+        forecast: Forecast,
         workers: Workers,
         wait: float,
         progress: Progress,
     ) -> None:
-        self._plan, self._store, self._schedule, self._purse = plan, store, schedule, purse
+        self._plan, self._store, self._schedule, self._forecast = plan, store, schedule, forecast
         self._workers, self._wait, self._progress = workers, wait, progress
-        self._connections = Connections(plan.concurrency)
+        seats = max(contest.seats for contest in plan.league.contests)
+        self._connections = Connections(forecast.account, seats=seats, requests_per_server=plan.concurrency)
+        self._throttles = {self._connections.throttle(rate.model) for rate in forecast.rates.values()}
         self._under_way = Counter[Kind]()
         self._something_ended = asyncio.Event()
         self._failed_blocks_in_a_row = 0
         self._stretch = 1
         self._told: set[str] = set()
-        servers = {entrant.model.address() for entrant in plan.entrants if entrant.model}
-        self._most_model_episodes = plan.concurrency * max(1, len(servers))
-        # Against the game's clocks, no request may have to wait in our own queue.
-        timed_seats = [contest.seats for contest in plan.league.contests if contest.timed]
-        self._tables = asyncio.Semaphore(
-            max(1, plan.concurrency // max(timed_seats)) if timed_seats else self._most_model_episodes
-        )
 
     @property
     def waiting_requests(self) -> int:
-        return sum(throttle.waiting for throttle in list(self._connections.throttles.values()))
+        return sum(throttle.waiting for throttle in self._throttles)
 
     async def play(self) -> None:
-        await self._measure_references()
+        await measure_references(self._plan, self._store, self._workers, self._progress)
         try:
             async with self._connections, asyncio.TaskGroup() as self._tasks:
                 await self._start_blocks()
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
-
-    async def _measure_references(self) -> None:
-        def advance(episodes: int) -> None:
-            self._progress.references_played += episodes
-
-        wanted = {label: trials_for(entry) for label, entry in self._plan.entries.items()}
-        left = {label: sum(trial.episodes_left for trial in trials.values()) for label, trials in wanted.items()}
-        self._progress.references = sum(left.values())
-        if self._progress.references:
-            self._progress.tell(
-                f"First the reference bots play {self._progress.references:,} episodes of "
-                f"{', '.join(filter(left.get, left))}, which can take minutes. Their scores are kept for later "
-                "leagues. A plan with references = false does without them, and without the normalised score."
-            )
-        for label, trials in wanted.items():
-            references = {name: await trial.reference(self._workers, advance) for name, trial in trials.items()}
-            self._store.set_references(label, references)
 
     async def _start_blocks(self) -> None:
         left = np.flatnonzero(self._schedule.unfinished)
@@ -122,31 +86,32 @@ class Run:
             if self._has_room():
                 blocks = left[: self._stretch if only_bots else 1]
                 paid = {fixture: models_in(self._plan, fixture) for fixture in self._schedule.fixtures(blocks, "model")}
-                if self._purse.covers(paid):
-                    self._purse.open(paid)
-                    self._start(blocks, list(paid))
+                if self._forecast.covers(paid):
+                    self._forecast.open(paid)
+                    self._start(blocks, paid)
                     left = left[len(blocks) :]
                     continue
                 if not self._under_way["model"]:
-                    self._progress.out_of_budget = True
+                    self._progress.out_of_budget = self._forecast.why_not(paid)
                     return
             self._something_ended.clear()
             await self._something_ended.wait()
 
     def _has_room(self) -> bool:
         jobs = self._under_way["bot"] + self._under_way["code"]
-        return jobs < 2 * self._workers.capacity() and self._under_way["model"] < self._most_model_episodes
+        requests = sum(throttle.limit for throttle in self._throttles)
+        return jobs < 2 * self._workers.capacity() and self._under_way["model"] <= 2 * requests
 
-    def _start(self, blocks: NDArray[np.intp], with_models: list[Fixture]) -> None:
+    def _start(self, blocks: NDArray[np.intp], with_models: Seatings) -> None:
         with_code, bots = self._schedule.fixtures(blocks, "code"), self._schedule.fixtures(blocks, "bot")
         for _, fixtures in groupby(bots, key=lambda fixture: fixture.contest):
             self._begin("bot", partial(self._play_bots, list(fixtures), len(blocks)))
-        slow = [self._begin("model", partial(self._play_models, fixture)) for fixture in with_models]
+        slow = [self._begin("model", partial(self._play_models, *seated)) for seated in with_models.items()]
         slow += [
             self._begin("code", partial(self._play_slowly, fixture, self._workers.run_code)) for fixture in with_code
         ]
         if slow:
-            self._tasks.create_task(self._watch_block(slow, with_models + with_code))
+            self._tasks.create_task(self._watch_block(slow, [*with_models, *with_code]))
 
     def _begin(self, kind: Kind, work: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
         async def counted() -> None:
@@ -182,24 +147,20 @@ class Run:
         elif time.monotonic() - started < STRETCH_SECONDS and len(fixtures) < LONGEST_STRETCH / 2:
             self._stretch = max(self._stretch, 2 * blocks)
 
-    async def _play_models(self, fixture: Fixture) -> None:
+    async def _play_models(self, fixture: Fixture, models: Sequence[str]) -> None:
         async def play(job: TableJob) -> Played:
-            answers = Answers(fixture, self._store, self._purse, job.timed, self._notice)
-            async with self._tables:
-                try:
-                    return played_from(await job.play(self._connections, answers.wrap))
-                except (SeatError, CostLimitError):
-                    await answers.wait_for_the_rest()
-                    raise
-                finally:
-                    for call in answers.calls:
-                        call.cancel()
+            answers = Answers(fixture, self._store, self._forecast, self._notice, self._something_ended.set)
+            return played_from(await job.play(self._connections, answers.wrap))
 
+        finished = False
         try:
             await self._play_slowly(fixture, play)
-        except CostLimitError:
-            self._progress.out_of_budget = True
-        self._purse.close(fixture)
+            finished = fixture not in self._progress.failed
+        except NoUsageError as error:
+            raise InputError(str(error)) from None
+        except CostLimitError as error:
+            self._progress.out_of_budget = self._progress.out_of_budget or str(error)
+        self._forecast.close(fixture, models, finished=finished)
 
     async def _play_slowly(self, fixture: Fixture, play: Callable[[TableJob], Awaitable[Played]]) -> None:
         entry = self._plan.entries[fixture.contest]
@@ -216,8 +177,6 @@ class Run:
             for entrant in seated:
                 entrant.check_unedited()
             self._store.add_played(fixture, played)
-            for conduct in played.conduct:
-                self._purse.learn(fixture.contest, conduct)
             self._progress.played += 1
             return
         self._progress.failed[fixture] = reason

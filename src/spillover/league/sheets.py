@@ -9,7 +9,8 @@ from spillover.intervals import Mean
 from spillover.league import notes
 from spillover.league.rows import SHARES, Row
 from spillover.league.standings import ContestStandings, Standings, Table
-from spillover.league.wording import NOTHING, POINTS, dollars, excerpt, number, share, span
+from spillover.league.wording import NOTHING, POINTS, excerpt, number, share, span
+from spillover.seats.usage import dollars
 
 SPENDING = ("Tokens in", "Tokens out", "Cost")
 OVERALL = "The mean of the normalised scores, all games weighing the same."

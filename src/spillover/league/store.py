@@ -13,10 +13,11 @@ import numpy as np
 
 from spillover.errors import InputError, SpilloverError
 from spillover.files import check_writable
-from spillover.league.outcomes import Conduct, Played, Reference, Scored, Stored
+from spillover.league.outcomes import Conduct, Played, Question, Reference, Scored, Stored
 from spillover.league.terms import Contest, Fixture, League, Lineup, Seeds
+from spillover.seats.base import Attempt
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME, LOCK_NAME = "league.sqlite", "league.lock"
 DOUBLES = "<f8"
 _AT_FIXTURE = "WHERE lineup = ? AND seed = ? AND repeat = ?"
@@ -41,7 +42,13 @@ def reading(folder: Path) -> Iterator["Store"]:
         raise InputError(f"There is no league in {folder}. `spillover league run PLAN.toml --out DIR` makes one.")
     with _connected(folder / FILE_NAME) as database:
         database.execute("BEGIN")
-        yield Store(database)
+        if (version := _format_of(database, folder)) == FORMAT_VERSION:
+            yield Store(database)
+            return
+        with closing(sqlite3.connect("")) as copy:  # a temporary one: reading changes nothing
+            database.backup(copy)
+            _migrate(copy, version)
+            yield Store(copy)
 
 
 @contextmanager
@@ -56,10 +63,8 @@ def writing(folder: Path) -> Iterator["Store"]:
         except sqlite3.OperationalError:
             raise InputError(f"Another run is using {folder}. Its standings can be read meanwhile.") from None
         with _connected(folder / FILE_NAME) as database:
-            if not _format_of(database, folder):
-                database.execute("PRAGMA journal_mode = WAL")
-                schema = (files(__package__) / "schema.sql").read_text()
-                database.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
+            database.execute("PRAGMA journal_mode = WAL")
+            _migrate(database, _format_of(database, folder))
             database.execute("PRAGMA synchronous = NORMAL")
             yield Store(database)
 
@@ -81,6 +86,13 @@ def _format_of(database: sqlite3.Connection, folder: Path) -> int:
     return version
 
 
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    """A new store goes through every format too, so that migrating is never the untried path."""
+    for step in range(version + 1, FORMAT_VERSION + 1):
+        script = (files(__package__) / "schema" / f"{step}.sql").read_text(encoding="utf-8")
+        database.executescript(f"BEGIN; {script} PRAGMA user_version = {step}; COMMIT;")
+
+
 class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database, self._run = database, database.execute
@@ -91,6 +103,14 @@ class Store:
 
     def spent(self) -> float:
         return float(self._run("SELECT total(spent) FROM league").fetchone()[0])
+
+    def unsettled(self) -> float:
+        """The most that calls which have not returned can cost."""
+        return float(self._run("SELECT total(unsettled) FROM league").fetchone()[0])
+
+    def set_balance(self, spent: float, unsettled: float) -> None:
+        with self._database:
+            self._run("UPDATE league SET spent = ?, unsettled = ?", (spent, unsettled))
 
     def identities(self) -> dict[tuple[str, str], dict[str, Any]]:
         """By contest and player, of those that have a result or an answer here. A contest's own player is ""."""
@@ -106,9 +126,9 @@ class Store:
         """Make this the league that is run and ranked. Results that it does not call for stay, unused."""
         lineups = [(contest.label, json.dumps(who)) for contest in league.contests for r in contest.rounds for who in r]
         with self._database:
-            self._run(
-                "REPLACE INTO league (rowid, terms, spent) VALUES (1, ?, ?)", (league.model_dump_json(), self.spent())
-            )
+            balance = self.spent(), self.unsettled()
+            self._run("DELETE FROM league")
+            self._put("league", [(league.model_dump_json(), *balance)])
             self._put("identities", [(*whose, json.dumps(identity)) for whose, identity in identities.items()])
             self._database.executemany("INSERT OR IGNORE INTO lineups (contest, players) VALUES (?, ?)", lineups)
         self._read_lineups()
@@ -157,17 +177,18 @@ class Store:
             self._run(f"DELETE FROM answers {_AT_FIXTURE}", key)
             self._run(f"DELETE FROM failures {_AT_FIXTURE}", key)
 
-    def answers(self, fixture: Fixture) -> dict[str, dict[str, Any]]:
+    def answers(self, fixture: Fixture) -> dict[Question, Attempt]:
         rows = self._run(f"SELECT question, attempt FROM answers {_AT_FIXTURE}", self._key(fixture))
-        return {question: json.loads(attempt) for question, attempt in rows}
+        return {Question.read(question): Attempt(**json.loads(attempt)) for question, attempt in rows}
 
-    def paid_for_unfinished(self) -> dict[Fixture, float]:
-        return dict(self._by_fixture("SELECT lineup, seed, repeat, total(cost) FROM answers GROUP BY 1, 2, 3"))
+    def begun(self, contest: str, lineup: Lineup) -> list[Fixture]:
+        """The unfinished episodes that have answers here."""
+        rows = self._run("SELECT DISTINCT seed, repeat FROM answers WHERE lineup = ?", (self._id(contest, lineup),))
+        return [Fixture(contest, lineup, seed, repeat) for seed, repeat in rows]
 
-    def add_answer(self, fixture: Fixture, question: str, attempt: dict[str, Any]) -> None:
+    def add_answer(self, fixture: Fixture, question: Question, attempt: Attempt) -> None:
         with self._database:
-            self._put("answers", [(*self._key(fixture), question, json.dumps(attempt), attempt["cost"])])
-            self._run("UPDATE league SET spent = spent + ?", (attempt["cost"] or 0,))
+            self._put("answers", [(*self._key(fixture), str(question), json.dumps(vars(attempt)), attempt.cost)])
 
     def failures(self) -> dict[Fixture, str]:
         return dict(self._by_fixture("SELECT * FROM failures ORDER BY seed, lineup, repeat"))

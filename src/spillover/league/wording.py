@@ -1,6 +1,5 @@
 """Numbers and quotations as standings show them."""
 
-import math
 from collections.abc import Iterable
 from itertools import takewhile
 
@@ -36,12 +35,6 @@ def span(mean: Mean, like: float, *, signed: bool = False) -> str:
 
 def share(value: float) -> str:
     return f"{value:.1%}" if value else "0"
-
-
-def dollars(value: float | None) -> str:
-    if value is None or math.isnan(value):
-        return "unknown"
-    return f"${value:,.2f}" if value >= 0.1 or not value else f"${value:.4f}"
 
 
 def count(amount: int, noun: str) -> str:

@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from spillover.match import AnyMatch, Decision, Json, PlayerKind
+from spillover.seats.clock import Clock
+from spillover.seats.usage import Usage
 
 Verdict = Literal["valid", "invalid", "late", "error"]
 Notify = Callable[[str], None]
@@ -33,10 +35,18 @@ class Attempt:
     latency_ms: int = 0
     transport_retries: int = 0
 
-    # None is unknown. A seat that calls no model leaves these at zero.
+    # The fields of Usage. A seat that calls no model leaves them at zero.
     input_tokens: int | None = 0
     output_tokens: int | None = 0
     cost: float | None = 0.0
+    unsettled: float | None = 0.0
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self.input_tokens, self.output_tokens, self.cost, self.unsettled)
+
+    def charge(self, usage: Usage) -> None:
+        vars(self).update(vars(self.usage + usage))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +62,8 @@ class Request:
 
     notify: Notify
     """Tells whoever runs the game of something that went wrong at this seat."""
+
+    clock: Clock = field(default_factory=Clock)
 
     match: AnyMatch | None = None
     """The whole truth, for a built-in bot's short cut. Absent when the game runs on another machine."""
@@ -79,6 +91,9 @@ class Seat(ABC):
 
     keeps_own_time = False
     """Without the game's clocks the referee sets it no limit, because its lateness must not become a fallback."""
+
+    keeps_answers = False
+    """Its answer is stored for a later run, so it is waited for even when another seat has ended the episode."""
 
     system_prompt: str | None = None
 

@@ -21,7 +21,7 @@ SeatChoice = str | Model | Callable[..., Any]
 """A bot's name, `openai:MODEL`, `anthropic:MODEL`, `file.py:name`, `module:name`, `human`, a Model, or code."""
 
 HUMAN = "human"
-DEFAULT_WAIT = 300.0
+DEFAULT_WAIT = 600.0  # Anthropic's own library allows 450 s for the default output limit
 
 
 def as_model(choice: SeatChoice) -> Model | None:

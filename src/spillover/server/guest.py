@@ -16,6 +16,7 @@ from spillover.match import Decision, Json, Match
 from spillover.reply_text import read_reply
 from spillover.seats.base import Attempt, Notify, Request, Seat
 from spillover.seats.choosing import SeatChoice, make_seat
+from spillover.seats.clock import Clock
 from spillover.seats.model.connections import Connections
 
 LONGEST_REPLY = 60_000  # it fits the smallest frame of any dialect
@@ -93,7 +94,8 @@ class Guest:
         seconds, pause = self._seconds_for(question), max(0, self._next_start - time.monotonic())
         await asyncio.sleep(pause := pause if seconds is None else min(pause, seconds / 2))
         self._next_start = time.monotonic() + self._entrant.spacing
-        await ask(self._seat, request, seconds and seconds - pause, answer := Answer())
+        clock = Clock() if seconds is None else Clock(seconds - pause)
+        await ask(self._seat, replace(request, clock=clock), answer := Answer())
         attempt, decision = answer.attempts[-1], answer.decision
         if decision is None:
             return self._fallback(question, answer.cause, str(attempt.problem)), attempt

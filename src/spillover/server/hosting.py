@@ -15,7 +15,6 @@ from types import FrameType
 
 import uvicorn
 
-from spillover.budget import Budget
 from spillover.config import BaseConfig
 from spillover.dialect import dialect_of
 from spillover.errors import CostLimitError, InputError
@@ -23,6 +22,7 @@ from spillover.game import Clocks, Game
 from spillover.referee import Referee, Watcher
 from spillover.seats.base import Seat
 from spillover.seats.choosing import DEFAULT_WAIT, HUMAN, SeatChoice, make_seat
+from spillover.seats.model.account import Account
 from spillover.seats.model.connections import Connections
 from spillover.server import pages
 from spillover.server.audience import Audience
@@ -50,7 +50,7 @@ class Host:
     """Called on another thread, however the episode ended."""
 
     wait: float = DEFAULT_WAIT
-    budget: Budget | None = None
+    max_cost: float | None = None
 
     linger: float = 0
     """The seconds to stay up after `finished`."""
@@ -62,9 +62,9 @@ class Host:
     _cause: str = field(default="", init=False)
 
     async def serve(self, listener: socket.socket) -> None:
-        async with Connections() as connections:
+        async with Connections(Account(self.max_cost), seats=self.game.seats) as connections:
             seats = [self._seat(number, connections) for number in range(self.game.seats)]
-            table = Table(self.game, self.config, seats, self.clocks, self.budget, self.commentary)
+            table = Table(self.game, self.config, seats, self.clocks, self.commentary)
             audience = Audience(table, partial(pages.replay_page, self.game))
             tokens = _tokens_for(self.config, table.remotes, self.game.seats)
             server = _Server(Routes(table, audience, tokens), self.halt)

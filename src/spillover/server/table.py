@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from spillover.budget import Budget
 from spillover.config import BaseConfig
 from spillover.dialect import dialect_of
 from spillover.game import Clocks, Game
@@ -29,11 +28,10 @@ class Table(Watcher):
         config: BaseConfig,
         seats: Sequence[Seat],
         clocks: Clocks,
-        budget: Budget | None,
         commentary: Watcher,
     ) -> None:
         self.game, self.dialect, self.clocks = game, dialect_of(game), clocks
-        self.referee = Referee(game, config, seats, clocks=clocks, live=True, budget=budget, watcher=self)
+        self.referee = Referee(game, config, seats, clocks=clocks, live=True, watcher=self)
         self.remotes = {seat.number: seat for seat in seats if isinstance(seat, RemoteSeat)}
         self.phase: Phase = "lobby"
         self.deciding: set[int] = set()

@@ -22,7 +22,7 @@ def play(
     timed: Annotated[
         bool, typer.Option("--timed", help="Apply the game's clocks: a late seat gets the fallback.")
     ] = False,
-    wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long a model or code may take to answer.")] = 300,
+    wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long a model or code may take to answer.")] = 600,
     max_cost: options.MaxCost = None,
     as_json: options.AsJson = False,
 ) -> None:

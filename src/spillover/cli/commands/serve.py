@@ -45,14 +45,13 @@ def serve(
     port: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=65_535, help=f"Default: {DEFAULT_PORT}. 0 takes any free one.")
     ] = None,
-    wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long a model's server may stay silent.")] = 300,
+    wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long a model's server may stay silent.")] = 600,
     max_cost: options.MaxCost = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Host a live episode for bots, models, programs and people."""
     import asyncio
 
-    from spillover.budget import Budget
     from spillover.cli import output
     from spillover.cli.live import LiveCommentary, announce, conclude
     from spillover.files import check_writable
@@ -92,7 +91,7 @@ def serve(
             ready=lambda tokens: announce(rules, config, clocks, listener, tokens, console, open_browser=solo),
             finished=lambda referee: conclude(referee, out, console, print_json),
             wait=wait,
-            budget=None if max_cost is None else Budget(max_cost, choices),
+            max_cost=max_cost,
         )
         asyncio.run(table.serve(listener))
 

@@ -1,25 +1,48 @@
-"""The connections to model servers that the seats of one run share."""
+"""What the model seats of one run share: the connections, a throttle for each server, and the account."""
 
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
+from spillover.seats.base import Attempt
+from spillover.seats.clock import Clock
+from spillover.seats.model.account import Account
 from spillover.seats.model.options import Model
 from spillover.seats.model.throttle import Throttle
+from spillover.seats.usage import Usage
 
 if TYPE_CHECKING:
     import httpx2
 
     from spillover.seats.model.client import Client
 
-REQUESTS_PER_SERVER = 64
+REQUESTS_PER_SERVER = 512
+
+
+@dataclass
+class Call:
+    """How one request ended. Whoever sends it fills this in."""
+
+    usage: Usage | None = None
+    """What the server counted; an empty Usage if it refused or was not reached. None if the call never returned."""
+
+    answered: bool = False
+    overloaded: bool = False
+    """The server refused it for its load, or kept it past its time."""
 
 
 class Connections:
     """Use it as an asynchronous context manager, on one event loop. It costs nothing until a model seat needs it."""
 
-    def __init__(self, requests_per_server: int = REQUESTS_PER_SERVER) -> None:
+    def __init__(
+        self, account: Account | None = None, *, seats: int = 1, requests_per_server: int = REQUESTS_PER_SERVER
+    ) -> None:
+        """A server is first sent as many requests at once as one table has `seats`."""
+        self.account = account or Account()
         self.throttles: dict[str, Throttle] = {}
-        self._requests_per_server = requests_per_server
+        self._first, self._ceiling = seats, requests_per_server
         self._http: httpx2.AsyncClient | None = None
         self._clients: dict[str, Client] = {}
 
@@ -33,7 +56,32 @@ class Connections:
         return self._clients[options]
 
     def throttle(self, model: Model) -> Throttle:
-        return self.throttles.setdefault(model.address(), Throttle(self._requests_per_server))
+        return self.throttles.setdefault(model.address(), Throttle(self._first, self._ceiling))
+
+    @asynccontextmanager
+    async def call(
+        self, model: Model, worst_case: float | None, time_limit: float, clock: Clock, attempt: Attempt
+    ) -> AsyncIterator[Call]:
+        """Wait until the server has room for one request and the account covers it. Then charge what came of it."""
+        throttle, call = self.throttle(model), Call()
+        async with AsyncExitStack() as held:
+            with clock.queueing():
+                await held.enter_async_context(throttle.slot())
+                reserve = await self.account.reserve(model, worst_case)
+            ticket, time_limit = throttle.sent(), min(time_limit, clock.left)
+            try:
+                yield call
+            finally:
+                if call.usage is None:
+                    self.account.keep(reserve)
+                    attempt.charge(Usage(unsettled=worst_case and reserve.amount))
+                else:
+                    self.account.settle(reserve, call.usage.cost)
+                    attempt.charge(call.usage)
+                if call.overloaded:
+                    throttle.overloaded(ticket)
+                elif call.answered or clock.left <= 0:  # one that the game's clock cut short took all the time it had
+                    throttle.answered(ticket, time_limit)
 
     async def __aenter__(self) -> Self:
         return self

@@ -1,5 +1,6 @@
 """What tokens cost, in dollars. None is unknown, and is never taken for zero."""
 
+from spillover.match import Json
 from spillover.seats.model.options import Model
 
 
@@ -29,6 +30,11 @@ def cost_of(
         return float(calc_price(usage, model.model_id, provider_api_url=model.address()).total_price)
     except (LookupError, ValueError):
         return None
+
+
+def worst_case(model: Model, system: str, prompt: str, schema: Json | None = None) -> float | None:
+    """The most that one call can cost. No token is shorter than a byte."""
+    return cost_of(model, len(f"{system}{prompt}{schema or ''}".encode()), model.max_tokens)
 
 
 def has_price(model: Model) -> bool:

@@ -15,8 +15,9 @@ from spillover.seats.model.client import Completion
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.faults import Fault, classify
 from spillover.seats.model.options import Model
-from spillover.seats.model.pricing import cost_of
+from spillover.seats.model.pricing import cost_of, worst_case
 from spillover.seats.model.wire import Exchange
+from spillover.seats.usage import Usage
 
 FIRST_BACK_OFF, LONGEST_BACK_OFF = 0.5, 30.0
 MOST_CHARACTERS_A_TOKEN = 6  # English has about four, and JSON fewer
@@ -33,7 +34,8 @@ class ModelSeat(Seat):
         self.options = options
         self.system_prompt = system_prompt(game, config, options.prompt, options.briefing)
         self._reply_schema = game.briefing.reply_schema
-        self._client, self._throttle = connections.client(options), connections.throttle(options)
+        self._connections, self._client = connections, connections.client(options)
+        connections.account.check_covers(options, worst_case(options, self.system_prompt, ""))
         self._wait = wait
         self._faults_in_a_row = 0  # kept across turns, so that a short clock cannot hide a dead server
         self._warned: set[str] = set()
@@ -43,35 +45,36 @@ class ModelSeat(Seat):
         attempt.prompt = (
             retry_prompt(view, rejected.output or "", rejected.problem or "") if rejected else user_prompt(view)
         )
-        attempt.input_tokens = attempt.output_tokens = None
-        attempt.cost = cost_of(self.options, None, None)
         schema = self._reply_schema(view) if self.options.constrained else None
-        completion = await self._complete(attempt.prompt, schema, attempt, request.notify)
+        completion = await self._complete(attempt.prompt, schema, attempt, request)
         self._record(completion, attempt)
         self._warn_of_silent_changes(attempt, request.notify)
         return request.read(self._answer_in(completion))
 
-    async def _complete(self, prompt: str, schema: Json | None, attempt: Attempt, notify: Notify) -> Completion:
+    async def _complete(self, prompt: str, schema: Json | None, attempt: Attempt, request: Request) -> Completion:
         time_left = self._wait  # standing in our own queue uses none of it
+        worst = worst_case(self.options, self.system_prompt, prompt, schema)
         while True:
-            async with self._throttle.slot() as ticket:
+            seconds = min(time_left, self.options.timeout or time_left)
+            async with self._connections.call(self.options, worst, seconds, request.clock, attempt) as call:
                 exchange, started = Exchange(), time.monotonic()
                 try:
-                    async with asyncio.timeout(min(time_left, self.options.timeout or time_left)):
+                    async with asyncio.timeout(seconds):
                         completion = await self._client.complete(self.system_prompt, prompt, schema, exchange)
                 except Exception as error:  # the libraries raise all sorts for a body that they did not expect
-                    fault = classify(error, self.options)
-                    if fault.rate_limited:
-                        self._throttle.refused(ticket)
+                    fault, timed_out = classify(error, self.options), isinstance(error, TimeoutError)
+                    call.usage, call.overloaded = None if timed_out else Usage(), timed_out or fault.rate_limited
                 else:
-                    self._throttle.answered()
+                    tokens = completion.input_tokens, completion.output_tokens
+                    cost = cost_of(self.options, *tokens, completion.cache_reads, completion.cache_writes)
+                    call.usage, call.answered = Usage(*tokens, cost), True
                     self._faults_in_a_row = 0
                     return completion
                 finally:
                     attempt.settings = exchange.settings
             time_left -= time.monotonic() - started
             pause = self._back_off(fault, time_left)
-            notify(Retrying(f"{self._explain(fault)}. Trying again in {pause:.1f} s."))
+            request.notify(Retrying(f"{self._explain(fault)}. Trying again in {pause:.1f} s."))
             attempt.transport_retries += 1
             await asyncio.sleep(pause)
             time_left -= pause
@@ -99,8 +102,6 @@ class ModelSeat(Seat):
     def _record(self, completion: Completion, attempt: Attempt) -> None:
         attempt.model, attempt.output = completion.model, completion.text
         attempt.reasoning = completion.reasoning or reasoning_in(completion.text) or None
-        attempt.input_tokens, attempt.output_tokens = tokens = completion.input_tokens, completion.output_tokens
-        attempt.cost = cost_of(self.options, *tokens, completion.cache_reads, completion.cache_writes)
 
     def _answer_in(self, completion: Completion) -> str:
         if completion.refusal is not None:

@@ -1,19 +1,43 @@
-"""A limit on the requests in flight to one server, which gives way under rate limits."""
+"""A limit on the requests in flight to one server, which finds out how many that server really takes."""
 
 import asyncio
+import statistics
+import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+FEWEST_ANSWERS = 4  # in a round, or one long answer would decide it
+SLOWER = 1.5  # a server that queues takes twice as long for twice as many, and one with room no longer
+NOISE_SECONDS = 0.1
+SAFE_SHARE = 0.75  # of its time limit, for a request
+
+
+@dataclass(eq=False)
+class Round:
+    """The requests that were admitted under one limit."""
+
+    seconds: list[float] = field(default_factory=list)
+    most_in_flight: int = 0
+    greatest_share: float = 0
+    """Of its time limit, that any of them took."""
 
 
 class Throttle:
-    """The limit halves once for each burst of refusals, and grows back by one for each round of answers."""
+    """The limit doubles after a round of prompt answers, and halves after a slower one or a burst of refusals.
 
-    def __init__(self, most: int) -> None:
-        self.most = most
-        self.limit = float(most)
+    A server that queues sends no refusal, so only the time that its answers take can show it. Each round is compared
+    with the one before, because how long an answer should take depends on the model, the game and the turn.
+    """
+
+    def __init__(self, first: int, ceiling: int) -> None:
+        self.ceiling = ceiling
+        self.limit = min(first, ceiling)
         self.in_flight = 0
-        self._round = 0
+        self._round = Round()
+        self._usual_seconds: float | None = None
+        self._refused_at: int | None = None
         self._waiting: deque[asyncio.Future[None]] = deque()
 
     @property
@@ -21,28 +45,56 @@ class Throttle:
         return len(self._waiting)
 
     @asynccontextmanager
-    async def slot(self) -> AsyncIterator[int]:
-        """Hold a place. It yields the ticket to show to `refused`."""
+    async def slot(self) -> AsyncIterator[None]:
         place = asyncio.get_running_loop().create_future()
         self._waiting.append(place)
         self._admit()
         try:
             await place
-            yield self._round
+            yield
         finally:
             self.in_flight -= not place.cancelled()
             self._admit()
 
-    def answered(self) -> None:
-        self.limit = min(self.most, self.limit + 1 / self.limit)
+    def sent(self) -> tuple[Round, float]:
+        """The ticket to show to `answered` or `overloaded`."""
+        self._round.most_in_flight = max(self._round.most_in_flight, self.in_flight)
+        return self._round, time.monotonic()
 
-    def refused(self, ticket: int) -> None:
-        if ticket == self._round:
-            self._round += 1
-            self.limit = max(1, min(self.limit, self.in_flight) / 2)
+    def answered(self, ticket: tuple[Round, float], time_limit: float) -> None:
+        its_round, seconds = ticket[0], time.monotonic() - ticket[1]
+        if its_round is self._round:
+            its_round.seconds.append(seconds)
+            its_round.greatest_share = max(its_round.greatest_share, seconds / time_limit)
+            if len(its_round.seconds) >= max(FEWEST_ANSWERS, its_round.most_in_flight):
+                self._judge(its_round)
+
+    def overloaded(self, ticket: tuple[Round, float]) -> None:
+        """The server refused the request for its load, or never got to it."""
+        if ticket[0] is self._round:
+            self._refused_at = min(self.limit, self._round.most_in_flight)
+            self._start_round(self._refused_at // 2)
+
+    def _judge(self, finished: Round) -> None:
+        before, now = self._usual_seconds, max(NOISE_SECONDS, statistics.median(finished.seconds))
+        self._usual_seconds, load = now, min(self.limit, finished.most_in_flight)
+        is_slower = before is not None and now > SLOWER * before
+        # Fewer requests made for quicker answers, but not yet for safe ones.
+        still_queues = before is not None and before > SLOWER * now and finished.greatest_share > SAFE_SHARE / 2
+        if is_slower or still_queues:
+            self._start_round(load // 2)
+            return
+        safe = int(load * SAFE_SHARE / max(finished.greatest_share, SAFE_SHARE / 2))  # even if the server queues
+        if self._refused_at is not None:  # creep past a rate limit, since each refusal costs a pause
+            safe = min(safe, max(self._refused_at // 2, load + 1 + load // 8))
+        self._start_round(max(self.limit, safe))
+
+    def _start_round(self, limit: int) -> None:
+        self.limit, self._round = max(1, min(self.ceiling, limit)), Round()
+        self._admit()
 
     def _admit(self) -> None:
-        while self._waiting and self.in_flight < int(self.limit):
+        while self._waiting and self.in_flight < self.limit:
             if not (place := self._waiting.popleft()).cancelled():
                 place.set_result(None)
                 self.in_flight += 1

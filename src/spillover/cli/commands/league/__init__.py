@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,9 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Print episodes, calls a
 Timed = Annotated[bool, typer.Option("--timed", help="Apply the game's clocks: a late seat gets the fallback.")]
 Wait = Annotated[
     float, typer.Option(metavar="SECONDS", min=0.001, max=86_400, help="Longer for an answer fails the episode.")
+]
+Concurrency = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=4096, help="The most requests in flight to one server.")
 ]
 Workers = Annotated[int | None, typer.Option(metavar="N", min=1, help="For bots and code. Default: one for each core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run bots and code on this Dask cluster.")]
@@ -29,7 +33,8 @@ def run(
     dry_run: DryRun = False,
     max_cost: options.MaxCost = None,
     timed: Timed = False,
-    wait: Wait = 300,
+    wait: Wait = 600,
+    concurrency: Concurrency = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -40,6 +45,7 @@ def run(
 
     with compile_notice():
         checked = read_plan(plan, timed=timed, max_cost=max_cost)
+        checked = replace(checked, concurrency=concurrency or checked.concurrency)
         if dry_run:
             playing.preview(checked, out)
         else:
@@ -53,7 +59,8 @@ def suite(
     seeds: Annotated[int, typer.Option(metavar="N", help="How many test seeds to play.")] = 10,
     dry_run: DryRun = False,
     max_cost: options.MaxCost = None,
-    wait: Wait = 300,
+    wait: Wait = 600,
+    concurrency: Concurrency = None,
 ) -> None:
     """Score players on the standard suite of games. It prints the cost first."""
     from spillover.cli.commands.league import playing
@@ -63,6 +70,7 @@ def suite(
 
     with compile_notice():
         checked = plan_from(suite_document(options.with_model_options(seats, option), seeds), Path(), max_cost=max_cost)
+        checked = replace(checked, concurrency=concurrency or checked.concurrency)
         if dry_run:
             playing.preview(checked, out)
         else:
@@ -119,7 +127,9 @@ def export(
     include_fallbacks: Annotated[
         bool, typer.Option("--include-fallbacks", help="Keep the fallback's decisions.")
     ] = False,
-    include_test: Annotated[bool, typer.Option("--include-test", help="Allow a league of test seeds.")] = False,
+    include_test: Annotated[
+        bool, typer.Option("--include-test", help="Allow a league of test or secret seeds.")
+    ] = False,
 ) -> None:
     """Write episodes and seats as CSV, or one player's decisions as JSON Lines for fine-tuning."""
     from spillover.cli.output import compile_notice, say

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import typer
@@ -15,24 +15,26 @@ from spillover.cli.commands.league.printing import print_estimate, print_standin
 from spillover.errors import InputError, SpilloverError
 from spillover.league import store as stores
 from spillover.league.estimate import Estimate, estimate
+from spillover.league.forecast import Forecast
 from spillover.league.identity import check_extends, identities_of
 from spillover.league.plan import Plan
-from spillover.league.purse import Purse
-from spillover.league.running import Progress, Run, check_keys
+from spillover.league.progress import Progress
+from spillover.league.running import Run, check_keys
 from spillover.league.schedule import Schedule
-from spillover.league.wording import count, dollars
+from spillover.league.wording import count
 from spillover.league.workers import LocalWorkers, Workers
+from spillover.seats.usage import dollars
 
 REFRESH_SECONDS = 0.2
 
 
 def preview(plan: Plan, folder: Path) -> Estimate:
-    if stores.has_begun(folder):
-        with stores.reading(folder) as store:
+    with stores.reading(folder) if stores.has_begun(folder) else nullcontext() as store:
+        if store:
             check_extends(store, plan.league)
-            expected = estimate(plan, Schedule(plan.league, store), Purse(plan, store))
-    else:
-        expected = estimate(plan, Schedule(plan.league, None), Purse(plan, None))
+        forecast = Forecast(plan, store)
+        forecast.check_limit()
+        expected = estimate(plan, Schedule(plan.league, store), forecast)
     print_estimate(expected)
     return expected
 
@@ -52,10 +54,10 @@ def play(
     with stores.writing(folder) as store, closing(_workers(plan, workers, scheduler)) as pool:
         check_extends(store, plan.league)
         store.adopt(plan.league, identities_of(plan.league))
-        schedule, purse = Schedule(plan.league, store), Purse(plan, store)
-        run = Run(plan, store, schedule, purse, pool, wait, progress)
+        schedule, forecast = Schedule(plan.league, store), Forecast(plan, store)
+        run = Run(plan, store, schedule, forecast, pool, wait, progress)
         try:
-            asyncio.run(_with_bar(run, schedule, progress, lambda: _status(run, purse, progress)))
+            asyncio.run(_with_bar(run, schedule, progress, lambda: _status(run, forecast, progress)))
         except KeyboardInterrupt:
             output.warn("Interrupted. All that was finished is kept: repeat the command to resume.")
             raise typer.Exit(130) from None
@@ -67,10 +69,7 @@ def play(
             f"The first: {next(iter(progress.failed.values()))}"
         )
     if progress.out_of_budget:
-        output.warn(
-            f"Stopped at the limit of cost: {dollars(purse.spent)} is spent of {dollars(purse.limit)}, and the rest "
-            "is not expected to cover another seed. Raise max_cost and repeat the command to go on."
-        )
+        output.warn(f"{progress.out_of_budget} Raise max_cost and repeat the command to go on.")
 
 
 def _workers(plan: Plan, count: int | None, scheduler: str | None) -> Workers:
@@ -83,8 +82,9 @@ def _workers(plan: Plan, count: int | None, scheduler: str | None) -> Workers:
     return ClusterWorkers(scheduler, plan.entrants)
 
 
-def _status(run: Run, purse: Purse, progress: Progress) -> str:
-    parts = [dollars(purse.spent) + (f" of {dollars(purse.limit)}" if purse.limit else "")] if purse.rates else []
+def _status(run: Run, forecast: Forecast, progress: Progress) -> str:
+    spent, limit = forecast.account.spent + forecast.account.kept, forecast.account.limit
+    parts = [dollars(spent) + (f" of {dollars(limit)}" if limit else "")] if forecast.rates else []
     counts = {"waiting": run.waiting_requests, "retried": progress.retried_requests, "failed": len(progress.failed)}
     return ", ".join(parts + [f"{number:,} {label}" for label, number in counts.items() if number])
 

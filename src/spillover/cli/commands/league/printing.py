@@ -7,12 +7,13 @@ from spillover.cli.commands.league.layout import paragraph, print_sheet
 from spillover.cli.output import print_json, warn
 from spillover.intervals import Mean
 from spillover.league.estimate import Estimate
+from spillover.league.forecast import GUESSED_OUTPUT_TOKENS
 from spillover.league.notes import league_notes, summary_of
-from spillover.league.purse import GUESSED_OUTPUT_TOKENS
 from spillover.league.sheets import Cell, Sheet, sections_of
 from spillover.league.standings import compare, standings_of
 from spillover.league.store import reading
-from spillover.league.wording import NOT_ENOUGH, count, dollars, number, span
+from spillover.league.wording import NOT_ENOUGH, count, number, span
+from spillover.seats.usage import dollars
 
 LEGEND = "Under each mean: its 95% interval. A rank with = is not separated from another. References play other seeds."
 
