@@ -118,6 +118,6 @@ def test_a_folder_that_holds_no_readable_league_is_named(league):
         league.rows()
     (league.out / "league.sqlite").unlink()
     with closing(sqlite3.connect(league.out / "league.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match=r"format 2\. It needs a newer Spillover"):
+        database.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match=r"format 99\. It needs a newer Spillover"):
         league.rows()
