@@ -70,7 +70,13 @@ class Referee:
 
     async def run(self, started: float | None = None) -> None:
         """Play to the end. The episode's clock runs from `started`, by `time.monotonic`, or else from now."""
-        started = time.monotonic() if started is None else started
+        try:
+            await self._play_turns(time.monotonic() if started is None else started)
+        finally:
+            for seat in self.seats:
+                seat.close()
+
+    async def _play_turns(self, started: float) -> None:
         clocks = self._clocks or Clocks(decision=math.inf, last_turn_start=math.inf, lobby=0)
         while not self.match.done:
             opened = time.monotonic()

@@ -82,12 +82,3 @@ def test_dev_and_test_seeds_never_meet(league):
         league.write(f'game = "contagion"\nseeds = [0, 1, {2**30 - 1}]\nsplit = "{split}"\nplayers.a = "laggard"')
         seeds[split] = read_plan(league.plan).league.seeds().tolist()
     assert seeds == {"dev": [0, 1, 2**30 - 1], "test": [2**31, 2**31 + 1, 3 * 2**30 - 1]}
-
-
-def test_two_players_cannot_share_a_module_by_accident(league):
-    for version in 1, 2:
-        league.write("import levels_of_mine\ndef decide(view): return {}", f"v{version}/bot.py")
-        league.write(f"LEVEL = {version}", f"v{version}/levels_of_mine.py")
-    league.short('seeds = 2\nplayers = {old = "v1/bot.py:decide", new = "v2/bot.py:decide"}')
-    with pytest.raises(InputError, match="different modules named 'levels_of_mine'"):
-        league.run()

@@ -6,6 +6,7 @@ import random
 import signal
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -17,11 +18,13 @@ from tests.support.model_server import ModelServer, Says
 
 LOGGED_BOT = """
     import os, time
-    from SETTINGS import LOG
+    from settings import LOG
+    WEEKS = []
     def decide(view):
-        if view["week"] == 3:
+        WEEKS.append(view["week"])
+        if WEEKS == [0, 1, 2, 3]:  # only if it remembers no other episode
             with open(LOG, "a") as log:
-                print(os.getpid(), file=log)
+                print(os.getpid(), __file__, file=log)
         time.sleep(0.01)
         return {"lockdown": 2 if view["week"] > 1 else 0, "testing": 1}
 """
@@ -33,13 +36,12 @@ def start(league, *flags):
 
 
 def logged_bot(league):
-    """Returns a function that gives the process in which each episode so far reached its last week."""
+    """Returns a function that gives the process and the file in which each episode so far reached its last week."""
     log = league.folder / "log"
     log.touch()
-    settings = league.folder.name  # a name of its own, because this process's search path outlives a test
-    league.write(LOGGED_BOT.replace("SETTINGS", settings), "bots/logged.py")
-    league.write(f"LOG = {json.dumps(str(log))}", f"bots/{settings}.py")
-    return lambda: [int(pid) for pid in log.read_text().split()]
+    league.write(LOGGED_BOT, "bots/logged.py")
+    league.write(f"LOG = {json.dumps(str(log))}", "bots/settings.py")
+    return lambda: [line.split(maxsplit=1) for line in log.read_text().splitlines()]
 
 
 def wait_until(condition):
@@ -80,7 +82,7 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_standings(league, ki
             with start(league) as run:
                 wait_until(lambda: progress() >= goal or run.poll() is not None)  # noqa: B023
                 time.sleep(chance.random() / 20)
-                children = psutil.Process(run.pid).children()
+                children = psutil.Process(run.pid).children(recursive=True)
                 run.kill()
             assert run.returncode == -signal.SIGKILL
             wait_until(lambda: not any(map(is_working, children)))  # noqa: B023
@@ -89,6 +91,28 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_standings(league, ki
         assert 6 * seeds <= len(finished()) <= 6 * seeds + kills
         assert stored_episodes(league) == 19 * seeds
         assert league.json("standings", league.out) == unbroken(league)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, code that holds the GIL outlives a killed run")
+def test_nothing_outlives_a_killed_run_not_even_code_that_holds_the_gil_or_what_it_started(league):
+    psutil = pytest.importorskip("psutil")
+    league.write(
+        """
+        import pathlib, re, subprocess
+        def decide(view):
+            subprocess.Popen(["sleep", "600"])
+            pathlib.Path(__file__).with_name("stuck").touch()
+            re.match("(a+)+b", "a" * 99)
+        """,
+        "stuck.py",
+    )
+    league.short('seeds = 1\nplayers.stuck = "stuck.py:decide"')
+    with start(league) as run:
+        wait_until((league.folder / "stuck").exists)
+        family = psutil.Process(run.pid).children(recursive=True)
+        run.kill()
+    assert len(family) == 4  # the worker, the fork server, the seat's fork, and its own child
+    wait_until(lambda: not any(map(is_working, family)))
 
 
 def is_working(process):
@@ -130,14 +154,12 @@ def test_a_dask_cluster_gives_the_same_standings_though_a_worker_is_killed(leagu
         distributed.Client(cluster) as client,
         start(league, "--scheduler", cluster.scheduler_address) as run,
     ):
-        workers = client.run(os.getpid).values()
+        workers = client.run(lambda dask_worker: (dask_worker.local_directory, os.getpid())).values()
         wait_until(lambda: len(finished()) >= 3 or run.poll() is not None)
-        (league.folder / "bots").rename(league.folder / "elsewhere")  # the workers have only what they were sent
-        victim = finished()[-1]
-        assert victim in workers
+        file = finished()[-1][1]
+        (victim,) = (pid for folder, pid in workers if file.startswith(folder))  # it was sent the files
         os.kill(victim, signal.SIGKILL)
         assert run.wait(300) == 0
-    (league.folder / "elsewhere").rename(league.folder / "bots")
     assert 48 <= len(finished()) <= 52
     assert league.json("standings", league.out) == unbroken(league)
 

@@ -90,7 +90,7 @@ class Bot:
     memory: 'int' = 0
     def __call__(self, view): return MOVE"""
     (folder / "bot.py").write_text(source, encoding="utf-8-sig", newline="\r\n")
-    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.chdir(folder)
     episode = spillover.play("contagion", [f"{folder}/bot.py:Bot", "dials_for_seat_test:decide"], **SHORT)
     assert sources(episode, 0) == sources(episode, 1) == ["player"] * 4
     assert episode.results()["names"][0] == "bot.py:Bot"

@@ -1,7 +1,8 @@
 """From a plan's table for a seat to someone who can be seated, and known again in a later run."""
 
-import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,80 +12,100 @@ from spillover.batch import Batch
 from spillover.config import BaseConfig
 from spillover.errors import InputError, unknown
 from spillover.game import Game
-from spillover.league.sources import digest_of, files_under, modules_of
+from spillover.league.code_players import CodePlayer, code_in_file, code_in_module, code_of
+from spillover.league.sources import Snapshot, digest_of_text
 from spillover.league.syntax import SeatSection, Table
 from spillover.league.terms import Profile
+from spillover.seats.choosing import name_of
+from spillover.seats.loading import Code
 from spillover.seats.model.options import Model, is_model
 
 MODEL_OPTIONS = [key for key in Model.model_fields if key not in ("model", "name")]
 SEAT_KEYS = [*SeatSection.model_fields, *MODEL_OPTIONS]
 
-# How a model is reached and paid for is no part of how it plays.
-_PLAYING_OPTIONS = {"prompt", "briefing", "max_tokens", "temperature", "reasoning_effort", "extra", "constrained"}
+# How a model is reached and paid for, and where its prompts were read, is no part of how it plays. All else is.
+_NOT_IN_IDENTITY = {"base_url", "api_key_env", "price", "timeout", "retries", "prompt_file", "briefing_file"}
 PROBE_SEEDS = 8
 
 
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    choice: str | Model
+    choice: str | Model | Code
     profile: Profile
-    modules: dict[str, Path] = field(default_factory=dict)
-    files: tuple[Path, ...] = ()
+    files: Snapshot
+    modules: Snapshot
 
     @property
     def model(self) -> Model | None:
         return self.choice if isinstance(self.choice, Model) else None
 
+    def paths(self) -> list[Path]:
+        return [*self.modules.files, *self.files.files]
+
     def check_unedited(self) -> None:
-        """Code is loaded for each episode, so an edit in the middle of a run would take effect."""
-        if (
-            self.modules
-            and all(map(Path.is_file, self.modules.values()))
-            and _source(self.modules) != self.profile.identity["source"]
-        ):
-            raise InputError(f"The source of '{self.name}' changed during the run. Undo that, and repeat the command.")
+        """Code can import or open a file at any time, so an edit in the middle of a run would take effect."""
+        for what, snapshot in ("source", self.modules), ("'files'", self.files):
+            if not snapshot.holds():
+                raise InputError(
+                    f"The {what} of '{self.name}' changed during the run. Undo that, and repeat the command."
+                )
 
 
-def entrant_from(name: str, table: Table, game: Game, config: BaseConfig, folder: Path) -> Entrant:
-    """Paths are relative to `folder`."""
-    options = {key: value for key, value in table.items() if key in MODEL_OPTIONS}
-    section = SeatSection.read({key: value for key, value in table.items() if key not in options})
-    seat = section.seat.strip()
-    files = tuple(file for path in section.files for file in files_under(_beside(folder, path)))
-    declared = {"revision": section.revision, "files": digest_of(files) if files else None}
-    if is_model(seat):
-        model = _model(seat, options, folder)
-        return Entrant(
-            name, model, Profile(kind="model", seat=seat, identity=_of_model(model, game, config) | declared)
-        )
-    if options:
-        raise InputError(f"The key '{next(iter(options))}' is for a model, and '{seat}' is not one.")
-    if seat in game.bots:
-        identity = {"seat": seat, "behaviour": behaviour_of(game, config, seat)}
-        return Entrant(name, seat, Profile(kind="bot", seat=seat, identity=identity | declared))
+class Entrants:
+    """Reads the seats of one plan. Paths are relative to `folder`, and code has `wait` seconds to load."""
 
-    source, _, attribute = seat.rpartition(":")
-    if not source or not attribute.isidentifier():
-        raise unknown(f"{game.name} bot or seat", seat, [*game.bots, "openai:MODEL", "anthropic:MODEL", "FILE.py:NAME"])
-    file = _beside(folder, source if source.lower().endswith(".py") else source.replace(".", "/") + ".py")
-    source = str(file) if file.is_file() or source.lower().endswith(".py") else source
-    modules = modules_of(source, attribute)
-    shown = f"{Path(source).name}:{attribute}"
-    identity = {"seat": shown, "source": _source(modules)}
-    profile = Profile(kind="code", seat=shown, identity=identity | declared)
-    return Entrant(name, f"{source}:{attribute}", profile, modules, files)
+    def __init__(self, folder: Path, wait: float) -> None:
+        self._folder, self._wait = folder, wait
+        self._code_named = cache(self._load_named)  # once for all games
+
+    def read(self, name: str, table: Table, game: Game, config: BaseConfig) -> Entrant:
+        options = {key: value for key, value in table.items() if key in MODEL_OPTIONS}
+        given: Callable[..., Any] | None = table["seat"] if callable(table.get("seat")) else None
+        own_keys = {key: value for key, value in table.items() if key not in options}
+        section = SeatSection.read(own_keys if given is None else own_keys | {"seat": name_of(given)})
+        seat = section.seat.strip()
+        files = Snapshot([_beside(self._folder, path) for path in section.files])
+        declared = {"revision": section.revision, "files": files.digest if files.files else None}
+        if given is None and is_model(seat):
+            model = _model(seat, options, self._folder)
+            profile = Profile(kind="model", seat=seat, identity=_of_model(model, game, config) | declared)
+            return Entrant(name, model, profile, files, Snapshot([]))
+        if options:
+            raise InputError(f"The key '{next(iter(options))}' is for a model, and '{seat}' is not one.")
+        if given is None and seat in game.bots:
+            identity = {"seat": seat, "behaviour": behaviour_of(game, config, seat)}
+            return Entrant(
+                name, seat, Profile(kind="bot", seat=seat, identity=identity | declared), files, Snapshot([])
+            )
+
+        source, _, attribute = seat.rpartition(":")
+        if given is None and not (source and attribute.isidentifier()):
+            known = [*game.bots, "openai:MODEL", "anthropic:MODEL", "FILE.py:NAME"]
+            raise unknown(f"{game.name} bot or seat", seat, known)
+        player = self._code_named(source, attribute) if given is None else code_of(given, self._wait)
+        identity = {"seat": player.shown, "source": player.source, "modules": player.modules.digest}
+        profile = Profile(kind="code", seat=player.shown, identity=identity | declared)
+        return Entrant(name, player.code, profile, files, player.modules)
+
+    def _load_named(self, source: str, name: str) -> CodePlayer:
+        if source.lower().endswith(".py"):
+            return code_in_file(_beside(self._folder, source), name, self._wait)
+        if "." not in source and (file := _beside(self._folder, f"{source}.py")).is_file():
+            return code_in_file(file, name, self._wait)
+        return code_in_module(source, name, self._folder.resolve(), self._wait)
+
+
+def default_options() -> dict[str, Any]:
+    """The options that count towards a model's identity, as a model has them that was given none."""
+    return _options_of(Model("openai:any"))
 
 
 def behaviour_of(game: Game, config: BaseConfig, bot: str) -> str:
     """A digest of how a built-in bot plays a few episodes, which outlives any release that leaves the bot as it is."""
     batch = Batch(game, config, [bot] * game.seats, np.arange(PROBE_SEEDS), measures=False)
     batch.run(1, None)
-    return _digest(str(batch.scores.tolist()))
-
-
-def _source(modules: dict[str, Path]) -> str:
-    return digest_of(path for _, path in sorted(modules.items()))
+    return digest_of_text(str(batch.scores.tolist()))
 
 
 def _model(seat: str, options: Table, folder: Path) -> Model:
@@ -95,15 +116,15 @@ def _model(seat: str, options: Table, folder: Path) -> Model:
 
 
 def _of_model(model: Model, game: Game, config: BaseConfig) -> dict[str, Any]:
-    told = {"game's briefing": _digest(game.briefing.text(config)) if model.briefing is None else None}
-    options = model.model_dump(mode="json", include=_PLAYING_OPTIONS)
+    told = {"game's briefing": digest_of_text(game.briefing.text(config)) if model.briefing is None else None}
+    options = _options_of(model)
     as_sent = {key: options[key].strip() for key in ("prompt", "briefing") if options[key]}
     return {"seat": model.model} | options | as_sent | told
 
 
+def _options_of(model: Model) -> dict[str, Any]:
+    return model.model_dump(mode="json", include=set(MODEL_OPTIONS) - _NOT_IN_IDENTITY)
+
+
 def _beside(folder: Path, path: str) -> Path:
     return (folder / Path(path.replace("\\", "/")).expanduser()).resolve()
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

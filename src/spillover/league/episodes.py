@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -21,8 +22,10 @@ from spillover.referee import Referee, Watcher
 from spillover.registry import find_game
 from spillover.seats.base import Seat
 from spillover.seats.choosing import DEFAULT_WAIT, make_seat
+from spillover.seats.loading import Code
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.options import Model
+from spillover.seats.threads import in_daemon_thread
 from spillover.study import study_of
 from spillover.terminal import one_line
 
@@ -122,7 +125,7 @@ class TableJob:
     rules: Rules
     seed: int
     names: list[str]
-    choices: list[str | Model] = field(repr=False)
+    choices: list[str | Model | Code] = field(repr=False)
     timed: bool = False
     wait: float = DEFAULT_WAIT
 
@@ -133,7 +136,8 @@ class TableJob:
         game, config = self.rules.load(seed=self.seed, players=self.names)
         seats = []
         for number, (name, choice) in enumerate(zip(self.names, self.choices, strict=True)):
-            seat = make_seat(choice, game, config, number, connections, self.wait)
+            make = partial(make_seat, choice, game, config, number, connections, self.wait)
+            seat = await in_daemon_thread(make) if isinstance(choice, Code) else make()  # code is slow to start
             seat.name = seat.name if seat.kind == "bot" else name
             seats.append(wrap(number, seat))
         clocks, watcher = game.clocks(config) if self.timed else None, Timekeeper(self.names, self.timed)

@@ -10,11 +10,12 @@ from spillover.config import BaseConfig
 from spillover.errors import InputError, brief, unknown
 from spillover.game import Game
 from spillover.league.design import rounds_for
-from spillover.league.entrants import SEAT_KEYS, Entrant, entrant_from
-from spillover.league.sources import check_no_module_is_shadowed
+from spillover.league.entrants import SEAT_KEYS, Entrant, Entrants
+from spillover.league.python_values import as_document
 from spillover.league.syntax import GameSection, PlanSection, PlayerSection, Table, read_document, within
 from spillover.league.terms import LONGEST_LABEL, SPLITS, Contest, Fixture, League, Measure, background_name
 from spillover.registry import find_game, game_names
+from spillover.seats.choosing import DEFAULT_WAIT
 from spillover.study import Study, study_of
 
 _SHARED_BY_GAMES = {"format", "background", "repeats", "references"}
@@ -53,13 +54,19 @@ class Plan:
         return [entrant for entry in self.entries.values() for entrant in entry.entrants]
 
 
-def read_plan(path: Path, *, timed: bool = False, max_cost: float | None = None) -> Plan:
+def read_plan(path: Path, *, timed: bool = False, max_cost: float | None = None, wait: float = DEFAULT_WAIT) -> Plan:
     document = read_document(path)
-    return plan_from(document, path.parent, timed=timed, max_cost=max_cost)
+    return plan_from(document, path.parent, timed=timed, max_cost=max_cost, wait=wait)
 
 
-def plan_from(document: Table, folder: Path, *, timed: bool = False, max_cost: float | None = None) -> Plan:
-    """Paths are relative to `folder`. `max_cost` outranks the document's."""
+def plan_from(
+    document: Table, folder: Path, *, timed: bool = False, max_cost: float | None = None, wait: float = DEFAULT_WAIT
+) -> Plan:
+    """Paths are relative to `folder`. `max_cost` outranks the document's. Code has `wait` seconds to load.
+
+    A seat may also be a Model, a function or a class, and a path may be a Path.
+    """
+    document = as_document(document)
     with within("the plan"):
         top = PlanSection.read(document if max_cost is None else document | {"max_cost": max_cost})
         _check_seeds(top)
@@ -67,13 +74,12 @@ def plan_from(document: Table, folder: Path, *, timed: bool = False, max_cost: f
     seats = {_checked_name(name): _seats_by_game(name, table, games) for name, table in top.players.items()}
     if len(seats) < len(top.players):
         raise InputError("Two players have names that look the same.")
-    entries = {}
+    entries, entrants = {}, Entrants(folder, wait)
     for label, section in games.items():
         tables = {name: by_game[label] for name, by_game in seats.items() if label in by_game}
-        entries[label] = _entry(label, section, tables, folder, timed)
+        entries[label] = _entry(label, section, tables, entrants, timed)
     league = League(split=top.split, numbers=top.seeds, contests=[entry.contest for entry in entries.values()])
     plan = Plan(league, entries, top.max_cost, top.concurrency)
-    check_no_module_is_shadowed(module for entrant in plan.entrants for module in entrant.modules.items())
     _check_size(plan)
     return plan
 
@@ -152,7 +158,7 @@ def _overlaid(common: Table, own: Table) -> Table:
     return {key: value for key, value in common.items() if key.removesuffix("_file") not in replaced} | own
 
 
-def _entry(label: str, section: GameSection, tables: dict[str, Table], folder: Path, timed: bool) -> Entry:
+def _entry(label: str, section: GameSection, tables: dict[str, Table], entrants: Entrants, timed: bool) -> Entry:
     with within("the plan" if isinstance(section, PlanSection) else f"[games.{label}]"):
         game = find_game(section.game or label)
         for key in sorted(section.config.keys() & {"seed", "players", "tokens"}):
@@ -163,11 +169,11 @@ def _entry(label: str, section: GameSection, tables: dict[str, Table], folder: P
         layout = section.format or ("selfplay" if game.shared_score else "solo")
         rounds = rounds_for(game, layout, list(tables))
     with within(f"the background of {label}"):
-        background = _background(section.background or [{"seat": game.fallback_bot}], game, config, folder)
+        background = _background(section.background or [{"seat": game.fallback_bot}], game, config, entrants)
     players = {}
     for name, table in tables.items():
         with within(f"[players.{name}]"):
-            players[name] = entrant_from(name, table, game, config, folder)
+            players[name] = entrants.read(name, table, game, config)
 
     study, notes = study_of(game), []
     meets_bots = any(None in lineup for lineup in rounds[0][1:]) and any(
@@ -197,15 +203,15 @@ def _entry(label: str, section: GameSection, tables: dict[str, Table], folder: P
     return Entry(contest, game, config, players, background, section.references)
 
 
-def _background(tables: list[Table], game: Game, config: BaseConfig, folder: Path) -> list[Entrant]:
+def _background(tables: list[Table], game: Game, config: BaseConfig, entrants: Entrants) -> list[Entrant]:
     if len(tables) > game.seats:
         raise InputError(f"It has {len(tables)} seats, but {game.name} has {game.seats}.")
-    entrants = []
+    seats = []
     for table in tables:
         _check_keys(table, SEAT_KEYS)
-        entrant = entrant_from("", table, game, config, folder)
-        entrants.append(replace(entrant, name=background_name(entrant.profile.seat)))
-    return [entrants[seat % len(entrants)] for seat in range(game.seats)]
+        entrant = entrants.read("", table, game, config)
+        seats.append(replace(entrant, name=background_name(entrant.profile.seat)))
+    return [seats[seat % len(seats)] for seat in range(game.seats)]
 
 
 def _measures(game: Game, study: Study) -> Iterator[Measure]:

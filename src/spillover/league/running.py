@@ -22,7 +22,7 @@ from spillover.league.references import measure_references
 from spillover.league.schedule import Schedule
 from spillover.league.store import Store
 from spillover.league.terms import Fixture, Kind
-from spillover.league.workers import Workers
+from spillover.league.workers import CodeBesideModels, Workers
 from spillover.seats.base import Caution, Retrying
 from spillover.seats.model.account import NoUsageError
 from spillover.seats.model.connections import Connections
@@ -61,6 +61,7 @@ class Run:
         seats = max(contest.seats for contest in plan.league.contests)
         self._connections = Connections(forecast.account, seats=seats, requests_per_server=plan.concurrency)
         self._throttles = {self._connections.throttle(rate.model) for rate in forecast.rates.values()}
+        self._code = CodeBesideModels(workers.capacity())
         self._under_way = Counter[Kind]()
         self._something_ended = asyncio.Event()
         self._failed_blocks_in_a_row = 0
@@ -78,6 +79,8 @@ class Run:
                 await self._start_blocks()
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
+        finally:
+            self._code.close()
 
     async def _start_blocks(self) -> None:
         left = np.flatnonzero(self._schedule.unfinished)
@@ -150,7 +153,8 @@ class Run:
     async def _play_models(self, fixture: Fixture, models: Sequence[str]) -> None:
         async def play(job: TableJob) -> Played:
             answers = Answers(fixture, self._store, self._forecast, self._notice, self._something_ended.set)
-            return played_from(await job.play(self._connections, answers.wrap))
+            async with self._code.seated(job) as ready:
+                return played_from(await ready.play(self._connections, answers.wrap))
 
         finished = False
         try:

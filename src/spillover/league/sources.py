@@ -1,32 +1,42 @@
-"""The files on which a player's code depends."""
+"""The files on which a player depends."""
 
 import ast
 import codecs
 import hashlib
-import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from spillover.errors import InputError
-from spillover.seats.loading import load_player
+from spillover.seats.loading import is_library
 
 
-def modules_of(source: str, name: str) -> dict[str, Path]:
-    """The code's own file, under the name "", and the modules beside it that it imports. It must load."""
-    player = load_player(source, name)
-    if not source.lower().endswith(".py"):
-        file = getattr(inspect.getmodule(player), "__file__", None)
-        return {"": Path(file)} if file else {}
-    folder = Path(source).parent
-    modules, unread = {"": Path(source)}, [Path(source)]
+def imported_from(folder: Path, files: Iterable[Path], package: str | None = None) -> dict[str, Path]:
+    """The modules in `folder` that these files import, at any depth and also inside functions. Or only a package's."""
+    modules: dict[str, Path] = {}
+    unread = [file for file in files if file.suffix.lower() == ".py"]
     while unread:
         for parts in _imports(unread.pop(), folder):
             module, stem = ".".join(parts), folder.joinpath(*parts)
             for file in stem / "__init__.py", stem.with_name(f"{stem.name}.py"):
-                if module not in modules and file.is_file():
+                if module not in modules and package in (None, parts[0]) and file.is_file():
                     modules[module] = file
                     unread.append(file)
     return modules
+
+
+def with_their_imports(modules: Mapping[str, Path]) -> set[Path]:
+    """Their files, and what those import from the folders in which the modules were found."""
+    by_home: dict[tuple[Path, str | None], list[Path]] = {}
+    for name, file in modules.items():
+        package = name.partition(".")[0] if is_library(file) else None
+        by_home.setdefault((home_of(name, file), package), []).append(file)
+    imported = [imported_from(home, files, package) for (home, package), files in by_home.items()]
+    return {file for found in (modules, *imported) for file in found.values()}
+
+
+def home_of(module: str, file: Path) -> Path:
+    """The folder from which the module is imported under that name."""
+    return file.parents[min(module.count(".") + (file.stem == "__init__"), len(file.parents) - 1)]
 
 
 def _imports(file: Path, folder: Path) -> Iterator[tuple[str, ...]]:
@@ -53,6 +63,10 @@ def files_under(path: Path) -> list[Path]:
     return [file for file in found if file.is_file() and "__pycache__" not in file.parts]
 
 
+def digest_of_text(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 def digest_of(files: Iterable[Path]) -> str:
     """Of their contents alone, so that a folder can move. Python's line endings, mark and last blanks do not count."""
     digest = hashlib.sha256()
@@ -66,11 +80,28 @@ def digest_of(files: Iterable[Path]) -> str:
     return digest.hexdigest()[:16]
 
 
-def check_no_module_is_shadowed(modules: Iterable[tuple[str, Path]]) -> None:
-    """One process has one module of a name, so two players would silently share whichever was imported first."""
-    first: dict[str, Path] = {}
-    for name, path in modules:
-        if name and digest_of([first.setdefault(name, path)]) != digest_of([path]):
-            raise InputError(
-                f"Two players import different modules named '{name}': {first[name]} and {path}. Rename one."
-            )
+class Snapshot:
+    """Tells whether files and folders still hold what they did. It reads them again only if they were touched."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+        self._stamps = self._stamps_now()
+        self.digest = digest_of(self.files)
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for file, _ in self._stamps]
+
+    def holds(self) -> bool:
+        try:
+            if (stamps := self._stamps_now()) != self._stamps:
+                if digest_of(file for file, _ in stamps) != self.digest:
+                    return False
+                self._stamps = stamps
+        except (InputError, OSError):
+            return False
+        return True
+
+    def _stamps_now(self) -> list[tuple[Path, tuple[int, ...]]]:
+        stats = [(file, file.stat()) for path in self._paths for file in files_under(path)]
+        return [(file, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)) for file, stat in stats]

@@ -1,16 +1,23 @@
 """Where jobs that need a processor are run: on this machine, or on a Dask cluster (`cluster`)."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import threading
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+import traceback
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
-from spillover.errors import SeatError
+from spillover.errors import SeatError, SpilloverError
 from spillover.league.episodes import BotJob, TableJob
 from spillover.league.outcomes import Played, Scored
+from spillover.seats.loading import Code
+from spillover.seats.preloading import Preloader
+from spillover.seats.processes import Child, Parent, start_child
+from spillover.seats.threads import in_daemon_thread
+
+MOST_TABLES_WITH_FORKS = 48  # each seat takes two of the 1,024 files that a process may usually have open
 
 
 class Workers(Protocol):
@@ -26,16 +33,17 @@ class Workers(Protocol):
 
 
 class LocalWorkers:
-    """Threads for the batch kernels, which hold no lock, and processes for users' code, which does."""
+    """Threads for the batch kernels, which hold no lock, and processes for referees, which do.
+
+    No player's code runs in a worker: each seat has a process of its own.
+    """
 
     def __init__(self, count: int) -> None:
         self._count = count
         self._threads = ThreadPoolExecutor(count)
-        # A pool for each process, so that code which crashes its own fails no other episode.
-        self._pools = [_one_process() for _ in range(count)]
-        self._idle: asyncio.LifoQueue[int] = asyncio.LifoQueue()
-        for number in range(count):
-            self._idle.put_nowait(number)
+        self._preloader = Preloader()
+        self._room = asyncio.Semaphore(count)
+        self._idle: list[Child] = []
 
     def capacity(self) -> int:
         return self._count
@@ -44,40 +52,64 @@ class LocalWorkers:
         return await asyncio.wrap_future(self._threads.submit(job))
 
     async def run_code(self, job: TableJob) -> Played:
-        number = await self._idle.get()
-        try:
-            return await asyncio.wrap_future(self._pools[number].submit(job))
-        except (BrokenExecutor, SeatError) as error:
-            _end(self._pools[number])  # code that ran out of time is still running
-            self._pools[number] = _one_process()
-            if isinstance(error, SeatError):
+        async with self._room:
+            worker = self._idle.pop() if self._idle else start_child(_run_jobs)
+            try:
+                return await in_daemon_thread(partial(self._run_on, worker, job))
+            except EOFError:
+                worker.close()
+                raise SeatError("The process that refereed it died.") from None
+            except asyncio.CancelledError:
+                worker.close()
                 raise
-            raise SeatError("The process that ran a player's code died.") from None
-        finally:
-            self._idle.put_nowait(number)
+            finally:
+                if not worker.has_ended:
+                    self._idle.append(worker)
 
     def close(self) -> None:
+        for worker in self._idle:
+            worker.close()
+        self._preloader.close()
         self._threads.shutdown(cancel_futures=True)
-        for pool in self._pools:
-            _end(pool)
+
+    def _run_on(self, worker: Child, job: TableJob) -> Played:
+        worker.send(preloaded(job, self._preloader))
+        played: Played = worker.receive()
+        return played
 
 
-def _one_process() -> ProcessPoolExecutor:
-    """It starts with its first job."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_live_as_long_as_the_run)
+class CodeBesideModels:
+    """Code at tables with a model, which this process referees. They spend long waiting, so many are open at once."""
+
+    def __init__(self, workers: int) -> None:
+        self._preloader = Preloader()
+        self._forked, self._loaded_anew = asyncio.Semaphore(MOST_TABLES_WITH_FORKS), asyncio.Semaphore(workers)
+
+    @asynccontextmanager
+    async def seated(self, job: TableJob) -> AsyncIterator[TableJob]:
+        """The job with its code preloaded, once there is room for its processes."""
+        if not any(isinstance(choice, Code) for choice in job.choices):
+            yield job
+            return
+        job = await in_daemon_thread(partial(preloaded, job, self._preloader))
+        all_fork = all(choice.fork_server for choice in job.choices if isinstance(choice, Code))
+        async with self._forked if all_fork else self._loaded_anew:
+            yield job
+
+    def close(self) -> None:
+        self._preloader.close()
 
 
-def _end(pool: ProcessPoolExecutor) -> None:
-    for process in list((pool._processes or {}).values()):  # Python 3.14 calls this `kill_workers`
-        process.kill()
-    pool.shutdown(cancel_futures=True)
+def preloaded(job: TableJob, preloader: Preloader) -> TableJob:
+    """It blocks while code loads."""
+    return replace(job, choices=preloader.preloaded(job.choices, job.wait))
 
 
-def _live_as_long_as_the_run() -> None:
-    def watch() -> None:
-        if run := multiprocessing.parent_process():
-            run.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+def _run_jobs(run: Parent) -> None:
+    while job := run.receive():
+        try:
+            run.send(job())
+        except SpilloverError as error:
+            run.send(error)
+        except Exception:
+            run.send(RuntimeError(f"A worker failed:\n{traceback.format_exc()}"))

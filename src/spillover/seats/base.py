@@ -100,3 +100,6 @@ class Seat(ABC):
     @abstractmethod
     async def decide(self, request: Request, attempt: Attempt) -> Decision:
         """The seat's decision. It may raise InvalidReplyError, NoAnswerError, or SeatError if it cannot play on."""
+
+    def close(self) -> None:  # noqa: B027
+        """The episode is over: let go of what the seat holds."""

@@ -13,11 +13,11 @@ from spillover.seats.base import Seat
 from spillover.seats.bot import BotSeat
 from spillover.seats.code import CodeSeat
 from spillover.seats.human import HumanSeat
-from spillover.seats.loading import load_player
+from spillover.seats.loading import Code
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.options import Model, is_model
 
-SeatChoice = str | Model | Callable[..., Any]
+SeatChoice = str | Model | Code | Callable[..., Any]
 """A bot's name, `openai:MODEL`, `anthropic:MODEL`, `file.py:name`, `module:name`, `human`, a Model, or code."""
 
 HUMAN = "human"
@@ -37,7 +37,7 @@ def name_of(choice: SeatChoice) -> str:
     elif isinstance(choice, str):
         source, colon, attribute = choice.rpartition(":")
         name = choice if is_model(choice) else PurePath(source).name + colon + attribute
-    elif isinstance(choice, BotPlayer):
+    elif isinstance(choice, BotPlayer | Code):
         name = choice.name
     else:
         name = getattr(choice, "__name__", type(choice).__name__)
@@ -64,10 +64,15 @@ def make_seat(
         if not source or not attribute.isidentifier():
             known = [*game.bots, HUMAN, "openai:MODEL", "anthropic:MODEL", "path/to/file.py:name"]
             raise unknown(f"{game.name} bot or seat", choice, known)
-        return CodeSeat(name_of(choice), load_player(source, attribute), game.briefing.constants(config))
-    if not callable(choice):
+        code: Code | Callable[..., Any] = Code(source, attribute)
+    elif isinstance(choice, Code) or callable(choice):
+        code = choice
+    else:
         raise InputError(f"A seat is a name, a Model, a function or a class, not {brief(choice)}.")
-    return CodeSeat(name_of(choice), choice, game.briefing.constants(config))
+    try:
+        return CodeSeat(name_of(choice), code, game.briefing.constants(config), wait)
+    except SeatError as error:
+        raise cannot_play(seat, name_of(choice), error) from None
 
 
 def cannot_play(seat: int, name: str, error: SeatError) -> SeatError:

@@ -44,7 +44,7 @@ def run(
     from spillover.league.plan import read_plan
 
     with compile_notice():
-        checked = read_plan(plan, timed=timed, max_cost=max_cost)
+        checked = read_plan(plan, timed=timed, max_cost=max_cost, wait=wait)
         checked = replace(checked, concurrency=concurrency or checked.concurrency)
         if dry_run:
             playing.preview(checked, out)
@@ -69,7 +69,9 @@ def suite(
     from spillover.league.suite import suite_document
 
     with compile_notice():
-        checked = plan_from(suite_document(options.with_model_options(seats, option), seeds), Path(), max_cost=max_cost)
+        checked = plan_from(
+            suite_document(options.with_model_options(seats, option), seeds), Path(), max_cost=max_cost, wait=wait
+        )
         checked = replace(checked, concurrency=concurrency or checked.concurrency)
         if dry_run:
             playing.preview(checked, out)
