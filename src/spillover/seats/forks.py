@@ -2,12 +2,12 @@
 
 import gc
 import os
+import select
 import signal
 import socket
 import struct
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import wait
 
 from spillover.seats.processes import Child, Parent
 
@@ -38,7 +38,10 @@ def serve_forks(parent: Parent, listener: socket.socket, function: Callable[[Par
     """Call `function` in a new fork for each `fork_from`, until the parent hangs up or nobody asks any more."""
     before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that forks need no waiting for
     gc.freeze()  # so that the collector does not make a fork copy every page
-    while wait([parent.messages, listener], LONGEST_IDLE) == [listener]:
+    events = select.poll()
+    for watched in parent.messages, listener:
+        events.register(watched, select.POLLIN)
+    while [ready for ready, _ in events.poll(1000 * LONGEST_IDLE)] == [listener.fileno()]:
         with listener.accept()[0] as messages:
             if _is_this_user(messages) and not os.fork():
                 try:
