@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spillover.batch import simulate as simulate
     from spillover.bots import bot as bot
+    from spillover.decisions import read_reply as read_reply
     from spillover.episode import Episode as Episode
     from spillover.episode import load as load
     from spillover.errors import CostLimitError as CostLimitError
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from spillover.playing import play as play
     from spillover.prompts import briefing as briefing
     from spillover.prompts import messages as messages
-    from spillover.reply_text import read_reply as read_reply
     from spillover.rl import parallel_env as parallel_env
     from spillover.rl import vector_env as vector_env
     from spillover.seats.model.options import Model as Model
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "batch": ["simulate"],
     "bots": ["bot"],
+    "decisions": ["read_reply"],
     "episode": ["Episode", "load"],
     "errors": ["CostLimitError", "InputError", "InvalidReplyError", "ReplayError", "SeatError", "SpilloverError"],
     "playing": ["play"],
     "prompts": ["briefing", "messages"],
-    "reply_text": ["read_reply"],
     "rl": ["parallel_env", "vector_env"],
     "seats.model.options": ["Model"],
 }

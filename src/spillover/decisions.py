@@ -2,18 +2,47 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache, reduce
+from typing import Any
 
 from spillover.bots import bot_reply
 from spillover.errors import InvalidReplyError, brief
 from spillover.game import Game
-from spillover.match import AnyMatch, Decision
-from spillover.reply_text import read_reply
+from spillover.match import AnyMatch, Decision, Json, Match
+from spillover.registry import find_game
+from spillover.reply_text import reply_in
+
+
+def read_reply(text: str, game: str | None = None) -> Json:
+    """The reply in a model's text. If there is none, InvalidReplyError says what is wrong.
+
+    With `game`, it is read as a seat's text is. Without, it is the last object outside reasoning, of any keys.
+    """
+    return reply_in(text, None if game is None else _schema_of_any_seat(find_game(game)))
+
+
+@cache
+def _schema_of_any_seat(game: Game) -> Json:
+    openings = [Match.start(game.engine, game.config.resolve(variant=name, seed=0)) for name in game.config.variants]
+    views = [game.view(match, seat) for match in openings for seat in range(game.seats)]
+    return reduce(_widened, map(game.briefing.reply_schema, views))
+
+
+def _widened(schema: Json, other: Json) -> Json:
+    """A schema with the keys and choices of both."""
+    both: dict[str, Any] = other | schema
+    for key in schema.keys() & other.keys():
+        if isinstance(schema[key], dict) and isinstance(other[key], dict):
+            both[key] = _widened(schema[key], other[key])
+        elif key == "enum":
+            both[key] = schema[key] + other[key]
+    return both
 
 
 def decision_from(game: Game, match: AnyMatch, seat: int, reply: object) -> Decision:
     """Read a reply object or a model's text. InvalidReplyError says why it is no decision."""
     if isinstance(reply, str):
-        reply = read_reply(reply)
+        reply = reply_in(reply, game.briefing.reply_schema(game.view(match, seat)))
     if not isinstance(reply, Mapping):
         raise InvalidReplyError(f"A reply must be a JSON object, not {brief(reply)}.")
     return game.read_reply(match, seat, reply)

@@ -16,7 +16,7 @@ from spillover.league.tally import fixture_of, tallies_of, whole_seeds
 from spillover.league.terms import Contest
 from spillover.match import Json
 from spillover.prompts import system_prompt, user_prompt
-from spillover.reply_text import read_reply
+from spillover.reply_text import reply_in
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ def _chats(contest: Contest, selection: Selection, relived: Relived) -> Iterator
     outputs = {line["turn"]: line["attempts"][-1]["output"] for line in lines if line["seat"] == seat}
     for turn, decision in enumerate(match.decisions_of(seat)):
         before = replace(match, turns=match.turns[:turn], stop=None)
+        view = game.view(before, seat)
         if decision.source == "bot":
             reply = bot_reply(game, contest.players[selection.player].seat, before, seat)
         elif decision.source == "fallback":
@@ -80,9 +81,11 @@ def _chats(contest: Contest, selection: Selection, relived: Relived) -> Iterator
             reply = bot_reply(game, game.fallback_bot, before, seat)
         else:
             try:
-                reply = read_reply(outputs[turn + 1])
+                reply = reply_in(outputs[turn + 1], game.briefing.reply_schema(view))
+                if game.read_reply(before, seat, reply).action != decision.action:
+                    continue  # an object from code, or text under an earlier release, was read otherwise
             except InvalidReplyError:
-                continue  # code returned more than a transcript keeps
+                continue  # no model could give it as a reply, or code returned more than a transcript keeps
         answer = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
-        contents = {"system": system, "user": user_prompt(game.view(before, seat)), "assistant": answer}
+        contents = {"system": system, "user": user_prompt(view), "assistant": answer}
         yield {"messages": [{"role": role, "content": content} for role, content in contents.items()]}

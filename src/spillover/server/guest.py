@@ -13,7 +13,7 @@ from spillover.dialect import Question, Registration, Reply, compact, dialect_of
 from spillover.errors import InvalidReplyError, brief
 from spillover.game import Game
 from spillover.match import Decision, Json, Match
-from spillover.reply_text import read_reply
+from spillover.reply_text import reply_in
 from spillover.seats.base import Attempt, Notify, Request, Seat
 from spillover.seats.choosing import SeatChoice, make_seat
 from spillover.seats.clock import Clock
@@ -80,6 +80,8 @@ class Guest:
         contents: list[Json] = []
 
         def read(reply: object) -> Decision:
+            if isinstance(reply, str):
+                reply = reply_in(reply, self.game.briefing.reply_schema(question.view))
             contents.append(_as_json(reply))
             self.dialect.check(question.view, contents[-1])
             return Decision(())
@@ -120,8 +122,6 @@ class Guest:
 
 
 def _as_json(reply: object) -> Json:
-    if isinstance(reply, str):
-        reply = read_reply(reply)
     if not isinstance(reply, Mapping):
         raise InvalidReplyError(f"A reply must be a JSON object, not {brief(reply)}.")
     try:

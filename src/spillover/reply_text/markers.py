@@ -1,0 +1,47 @@
+"""How each family of models marks its reasoning, when a server leaves that in the text."""
+
+from typing import NamedTuple
+
+
+class Marker(NamedTuple):
+    """Regular expressions, which ignore case."""
+
+    opening: str
+
+    closing: str
+    """It also counts with no opening, which a chat template may have written."""
+
+    end_of_message: str = ""
+    """It closes an open block, and means nothing otherwise."""
+
+
+def _tag(names: str) -> Marker:
+    """As in <think>, <seed:think>, <longcat_think> and <think mode="deep">."""
+    name = rf"(?:\w{{1,20}}:|longcat_)?(?:{names})(?::\w{{1,20}})?"
+    return Marker(rf"<{name}(?: [^<>\n]{{0,100}})?>", rf"</{name} ?>")
+
+
+MARKERS = (
+    _tag("think|thinking|reasoning"),  # DeepSeek, Qwen, GLM, Phi, Nemotron, Seed, MiniMax and most others
+    _tag("thoughts?"),  # EXAONE, Gemini
+    _tag("scratch_?pad"),  # Hermes
+    _tag("inner_monologue"),
+    _tag("reflection"),
+    _tag("analysis"),
+    Marker(r"\[THINK\]", r"\[/THINK\]"),  # Magistral
+    Marker("◁think▷", "◁/think▷"),  # Kimi
+    Marker(  # gpt-oss
+        r"<\|channel\|>\s?analysis(?:<\|message\|>)?",
+        r"<\|channel\|>\s?final",
+        r"<\|end\|>(?:<\|start\|>assistant)?|<\|channel\|>commentary",
+    ),
+    Marker(r"\A\s*+(?-i:analysis)(?=[^\s:,.])", "assistantfinal", "assistantcommentary"),  # the same, less its tokens
+    Marker(r"<\|channel>thought", r"<channel\|>"),  # Gemma
+    Marker("<unused94>", "<unused95>"),  # MedGemma
+    Marker(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),  # Cohere
+    Marker(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),  # OpenThinker, Sky-T1
+    Marker(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),  # Apertus
+    Marker(r"<\|think(?:ing)?\|>", r"<\|/think(?:ing)?\|>", r"<\|end\|>|<\|content\|>"),  # Solar
+    Marker(r"\A\s*+Here is my thought process:", "Here(?: i|')s my response:"),  # Granite
+    Marker(r"\A\s*+Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),  # Apriel
+)
