@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, reduce
-from typing import Any
 
 from spillover.bots import bot_reply
 from spillover.errors import InvalidReplyError, brief
@@ -23,14 +22,14 @@ def read_reply(text: str, game: str | None = None) -> Json:
 
 @cache
 def _schema_of_any_seat(game: Game) -> Json:
-    openings = [Match.start(game.engine, game.config.resolve(variant=name, seed=0)) for name in game.config.variants]
-    views = [game.view(match, seat) for match in openings for seat in range(game.seats)]
+    configs = [game.config.resolve(variant=name, seed=0) for name in game.config.variants]
+    views = [game.view(Match.start(game.engine, config), seat) for config in configs for seat in range(game.seats)]
     return reduce(_widened, map(game.briefing.reply_schema, views))
 
 
 def _widened(schema: Json, other: Json) -> Json:
     """A schema with the keys and choices of both."""
-    both: dict[str, Any] = other | schema
+    both = other | schema
     for key in schema.keys() & other.keys():
         if isinstance(schema[key], dict) and isinstance(other[key], dict):
             both[key] = _widened(schema[key], other[key])

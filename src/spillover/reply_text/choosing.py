@@ -103,7 +103,8 @@ def _reply_within(value: Json, form: Form, depth: int) -> Json | Broken | None:
 
 
 def _wrapped(wrapper: Json, form: Form, depth: int) -> Json | Broken | None:
-    replies, rest = [], {}
+    replies: list[Json | Broken] = []
+    rest: Json = {}
     for key, part in form.strangers(wrapper).items():
         replies += (within := list(_replies_among([part], form, depth + 1)))
         rest |= {} if within else {key: part}

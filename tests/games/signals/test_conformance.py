@@ -82,6 +82,7 @@ DEPARTURES = {
     "two-objects": ("the last object is the answer", verdict(("C4", "auto", "NSG", 0, False))),
     "decoy-object": ("the last object is the answer", verdict(("A2", "auto", "NSG", 0, False))),
     "single-quotes": ("JSON5 allows them", verdict(("A1", "hold", "NSG", 0, False))),
+    "python-literal": ("Python's constants pass", verdict()),
     "nan-literal": ("JSON5 allows NaN, which is no delay", verdict(("C1", "wave", "EWG", 0, False), rejected=1)),
     "unknown-escape": ("JSON5 drops the backslash", verdict(say="aqb it's")),
     "past-4096-bytes": ("the text is not cut at 4096 bytes", verdict(("C3", "hold", "NSG", 0, False))),

@@ -94,7 +94,7 @@ class ContagionDialect(Dialect):
         GAME.read_reply(Match(GAME.engine, Config.resolve(), (), state), 0, reply)
 
     def settings_in(self, view: Json) -> Json:
-        fog = dict.fromkeys(FOG, 0) | view.get("fog", {})
+        fog: Json = dict.fromkeys(FOG, 0) | view.get("fog", {})
         return only(view, "weeks") | fog | ({"announceVariant": True} if view.get("variant") else {})
 
     def hosted_config(self, values: Json) -> Json:
