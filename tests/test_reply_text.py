@@ -120,6 +120,7 @@ def test_pythons_constants_pass():
         ('{"orders": [{"at": "A1"}] "say": ""}', "malformed"),
         ('{"say": "a 6" gap", "notes": ""}', "malformed near .*gap"),
         ('{"a":' * 100_000 + "1" + "}" * 100_000, "nested"),
+        ("{}" * 10_001, "more than 10,000"),
         ("x" * (LONGEST_REPLY + 1), "longer than"),
     ],
     ids=lambda value: str(value)[:40],
@@ -164,7 +165,7 @@ def test_a_marker_in_a_replys_own_strings_is_only_text(opening, closing):
     [
         '{"move": REPLY}',
         '{"a": {"b": [REPLY]}, "sure": true}',
-        '{"draft": DRAFT, "final": REPLY}',
+        '{"first_draft": DRAFT, "reasoned": REPLY}',
         '[TOOL_CALLS][{"name": "play", "arguments": REPLY}]',
         '{"tool_calls": [{"type": "function", "function": {"name": "play", "arguments": ENCODED}}]}',
         "<|channel|>analysis<|message|>DRAFT<|end|><|channel|>commentary to=functions.play<|message|>REPLY<|call|>",
@@ -205,6 +206,7 @@ def test_a_copy_of_the_view_is_no_move(game):
     ("template", "diagnosis"),
     [
         ("{INSIDE", "lacks a closing brace"),
+        ("[INSIDE]", "opens with ["),
         ("INSIDE}", "braces do not match"),
         ('DRAFT, "say": "Late."', "braces do not match"),
         ('{"move": REPLY "sure": true}', "malformed"),
@@ -233,6 +235,7 @@ SPELLINGS = {
 GARBLINGS = {
     "escaped": lambda text: text.replace('"', '\\"'),
     "entities": lambda text: text.replace('"', "&quot;"),
+    "guillemets": lambda text: re.sub(r'"([^"]*)"', r"«\1»", text),
     "backticks": lambda text: text.replace('"', "`"),
     "equals": lambda text: text.replace(":", " ="),
     "no commas": lambda text: text.replace(",", ""),
@@ -256,7 +259,7 @@ def test_a_garbled_reply_is_called_malformed(game, garbling):
 def test_no_slip_of_one_mark_plays_the_draft_or_loses_a_key(game):
     reply = filled("REPLY", game)
     marks = [mark.start() for mark in re.finditer(r'[{}\[\]":,]', reply)]
-    for slip in [*(reply[:at] + new + reply[at + 1 :] for at in marks for new in ("", "}", reply[at] * 2, "\\"))]:
+    for slip in (reply[:at] + new + reply[at + 1 :] for at in marks for new in ("", "}", reply[at] * 2, "\\")):
         try:
             assert read_reply(filled("DRAFT ", game) + slip, game=game) == meant(game), slip
         except InvalidReplyError:

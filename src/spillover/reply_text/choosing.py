@@ -8,6 +8,8 @@ from spillover.errors import InvalidReplyError, brief
 from spillover.reply_text.form import Form, Json, Likeness, is_schema, quoted, words_in
 from spillover.reply_text.pieces import DEEPEST_REPLY, LONGEST_REPLY, Broken, Reasoning, pieces_of
 
+MOST_OBJECTS = 10_000
+
 _ENCODED = re.compile(r"\s*+(?:[{\[<\"]|```)")
 _UNQUOTED_KEY = re.compile(r".\s*+\w")
 
@@ -42,6 +44,8 @@ def _outside_reasoning(text: str, form: Form) -> tuple[list[Json | Broken], bool
     for piece in pieces_of(text, tuple(form.parts)):
         if not isinstance(piece, Reasoning):
             objects.append(piece)
+            if len(objects) > MOST_OBJECTS:
+                raise InvalidReplyError(f"The reply holds more than {MOST_OBJECTS:,} JSON objects.")
         elif not piece.closed:
             return [Broken("The reasoning block is never closed, so the reply has no final answer.")], True
         else:

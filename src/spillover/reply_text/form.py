@@ -14,7 +14,9 @@ Json = dict[str, Any]
 _TYPE_NAMES = {dict: "object", list: "array", str: "string", int: "integer", float: "number", bool: "boolean"}
 _WORD = re.compile(r"\w+")
 _ASIDE = re.compile(
-    "think|thought|reason|analys|explan|rationale|draft|reject|alternat|consider|previous|example", re.IGNORECASE
+    r"(?<![a-z])(?:think|thinking|thought|reasoning|analysis|explanation|rationale"
+    r"|draft|rejected|alternative|previous|example)s?(?![a-z])",
+    re.IGNORECASE,
 )
 
 

@@ -35,7 +35,7 @@ MARKERS = (
         r"<\|channel\|>\s?final",
         r"<\|end\|>(?:<\|start\|>assistant)?|<\|channel\|>commentary",
     ),
-    Marker(r"\A\s*+(?-i:analysis)(?=[^\s:,.])", "assistantfinal", "assistantcommentary"),  # the same, less its tokens
+    Marker(r"\A\s*+(?-i:analysis)(?=[^ :,.])", "assistantfinal", "assistantcommentary"),  # the same, less its tokens
     Marker(r"<\|channel>thought", r"<channel\|>"),  # Gemma
     Marker("<unused94>", "<unused95>"),  # MedGemma
     Marker(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),  # Cohere

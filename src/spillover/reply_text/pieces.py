@@ -61,7 +61,7 @@ def _landmarks(keys: tuple[str, ...]) -> re.Pattern[str]:
             r"\}|//|/\*|\Z",
             rf'(?:"[^"\n]{{0,200}}+"|{quote}[^{_QUOTES}\n]{{0,200}}+{quote}|\w{{1,200}}+)\s*+{_COLON}',
             rf"{quote}[^{_QUOTES}\n]{{0,200}}+{quote}?\s*+\Z",
-            rf"(?:\\[nrt]|&quot;|[^\w{{}}]){{0,40}}+(?:{key})(?:[{_QUOTES}`*\\&]|\s*+=)",
+            rf"(?:\\[nrt]|&quot;|[^\w{{}}]){{0,40}}+(?:{key})(?:[^\w\s{{}},.-]|\s*+=)",
         )
     )
     landmarks = {
@@ -72,6 +72,7 @@ def _landmarks(keys: tuple[str, ...]) -> re.Pattern[str]:
         "loose_key": rf"{quote}\w{{1,200}}+{quote}\s*+{_COLON}",
         "key_after_end": rf"(?<=\}})(?:\s*+,\s*+{quote}?(?:{key}){quote}?|{quote}?(?:{key}){quote})\s*+[:=]",
         "loose_brace": r"\}",
+        "listed_key": rf"\[\s*+{quote}(?:{key}){quote}\s*+:",
         "tagged_key": rf"<(?:parameter(?:=| name=.)|arg_key>)(?:{key})\b",
     }
     return re.compile("|".join([openings, *(f"(?P<{kind}>{form})" for kind, form in landmarks.items())]), re.IGNORECASE)
@@ -110,6 +111,8 @@ def pieces_of(text: str, keys: tuple[str, ...] = ()) -> Iterator[Piece]:
             near = text[loose_key : loose_key + 40]
             yield Broken(f"The braces do not match: {near!r} is outside any JSON object.", text[loose_key:position])
             loose_key = None
+        elif kind == "listed_key":
+            yield Broken("The reply opens with [ where a JSON object opens with {.")
         elif kind == "tagged_key":
             yield Broken("The reply is written as a tool call's tags, not as a JSON object.")
             position = _end_of_tags(text, position)
