@@ -206,7 +206,7 @@ def test_a_copy_of_the_view_is_no_move(game):
     ("template", "diagnosis"),
     [
         ("{INSIDE", "lacks a closing brace"),
-        ("[INSIDE]", "opens with ["),
+        ("[INSIDE]", "braces do not match"),
         ("INSIDE}", "braces do not match"),
         ('DRAFT, "say": "Late."', "braces do not match"),
         ('{"move": REPLY "sure": true}', "malformed"),

@@ -100,19 +100,15 @@ def pieces_of(text: str, keys: tuple[str, ...] = ()) -> Iterator[Piece]:
             else:
                 object_end = position
                 yield piece
-        elif kind == "group":
+        elif kind == "group":  # braces in prose, such as LaTeX's. One left open accounts for the next to close.
             loose_key = loose_key if landmark[0].endswith("}") else None
-        elif kind == "key_after_end" and start == object_end:
-            yield Broken(f"The braces do not match: {landmark[0][-40:]!r} comes after the object has closed.")
-            loose_key = start
+        elif kind == "listed_key" or (kind == "key_after_end" and start == object_end):
+            yield Broken(_outside_braces(text, start))
         elif kind in ("loose_key", "key_after_end"):
             loose_key = start if loose_key is None else loose_key
         elif kind == "loose_brace" and loose_key is not None:
-            near = text[loose_key : loose_key + 40]
-            yield Broken(f"The braces do not match: {near!r} is outside any JSON object.", text[loose_key:position])
+            yield Broken(_outside_braces(text, loose_key), text[loose_key:position])
             loose_key = None
-        elif kind == "listed_key":
-            yield Broken("The reply opens with [ where a JSON object opens with {.")
         elif kind == "tagged_key":
             yield Broken("The reply is written as a tool call's tags, not as a JSON object.")
             position = _end_of_tags(text, position)
@@ -164,6 +160,10 @@ def _encoded_object_at(text: str, start: int) -> tuple[int, Piece]:
     end = next(_TOKEN.finditer(text, start)).end()
     content = decode(text[start:end], closed=end < len(text))
     return end, content if isinstance(content, Broken) else _object_at(content, 0)[1]
+
+
+def _outside_braces(text: str, start: int) -> str:
+    return f"The braces do not match: {text[start : start + 40]!r} is outside any JSON object."
 
 
 def _end_of_tags(text: str, position: int) -> int:
