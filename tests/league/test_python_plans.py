@@ -1,5 +1,6 @@
 """Plans that are written in Python."""
 
+import importlib
 import subprocess
 import sys
 import textwrap
@@ -77,6 +78,19 @@ def test_a_player_that_cannot_be_sent_as_it_is_is_refused():
         plan_from(PLAN | {"players": {"mine": lambda view: lock}}, Path())
     with pytest.raises(InputError, match="random generator that was made outside it"):
         identity_of("from random import choice\ndef Player(view): return choice([0, 1])")
+    with pytest.raises(InputError, match="It uses cached, which cannot be sent"):
+        identity_of("import functools\n@functools.cache\ndef cached(): pass\ndef Player(view): cached()")
+
+
+def test_a_setting_that_was_changed_in_an_imported_module_is_not_silently_dropped(tmp_path, monkeypatch):
+    (tmp_path / "tuned_bot.py").write_text("LEVEL = 1\ndef decide(view): return {'lockdown': LEVEL}")
+    monkeypatch.syspath_prepend(tmp_path)
+    module = importlib.import_module("tuned_bot")
+    plan = PLAN | {"players": {"mine": module.decide}}
+    assert plan_from(plan, Path()).entrants[0].paths() == [tmp_path / "tuned_bot.py"]
+    module.LEVEL = 3
+    with pytest.raises(InputError, match=r"tuned_bot\.LEVEL is not what its file now gives"):
+        plan_from(plan, Path())
 
 
 def test_a_script_with_no_main_guard_is_run_once_and_its_players_keep_their_identity(tmp_path):

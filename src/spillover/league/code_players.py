@@ -14,7 +14,7 @@ from spillover.league.definitions import Definition
 from spillover.league.sources import Snapshot, digest_of, home_of, imported_from, with_their_imports
 from spillover.seats.choosing import name_of
 from spillover.seats.loading import Code, is_library
-from spillover.seats.preloading import Loaded, try_loading
+from spillover.seats.preloading import Loaded, settings_of, try_loading
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def code_of(player: Callable[..., Any], wait: float) -> CodePlayer:
     """What a script or notebook defines travels as it is now. What it imports is imported again."""
     name = name_of(player)
     try:
-        pickled, definition = cloudpickle.dumps(player), Definition(player)
+        definition, pickled = Definition(player), cloudpickle.dumps(player)
     except InputError:
         raise
     except Exception as error:  # an object's own methods decide what is raised
@@ -67,7 +67,14 @@ def code_of(player: Callable[..., Any], wait: float) -> CodePlayer:
     used = {module: file for module in definition.modules if (file := _users_file(module))}
     homes = sorted({home_of(module, file) for module, file in used.items()})
     code = Code(name, name, tuple(homes), pickled)
-    modules = with_their_imports(used) | _under(homes, _tried(code, wait).modules.values())
+    loaded = _tried(code, wait)
+    for setting, digest in settings_of(loaded.modules).items():
+        if loaded.settings.get(setting, digest) != digest:
+            raise InputError(
+                f"{setting} is not what its file now gives, and a league imports the file again. Reload the module, "
+                "pass the value as an argument, or give the seat as 'FILE.py:NAME'."
+            )
+    modules = with_their_imports(used) | _under(homes, loaded.modules.values())
     return CodePlayer(code, name, definition.digest, _snapshot(modules))
 
 

@@ -82,7 +82,9 @@ class Definition:
         parts = reducer(value) if reducer else value.__reduce_ex__(4)
         if isinstance(parts, str):  # the name of a global
             self.modules.add(module := getattr(value, "__module__", None) or "builtins")
-            yield from (module, parts, getattr(value, "__wrapped__", None) if module == "__main__" else None)
+            if module == "__main__":
+                raise InputError(f"It uses {parts}, which cannot be sent to another process. Define that in a module.")
+            yield from (module, parts)
         else:
             yield from (list(part) if isinstance(part, Iterator) else part for part in parts)
 

@@ -1,10 +1,13 @@
 """Loading a player's code once, in a process that is then forked for each seat and episode."""
 
+import hashlib
 import importlib
 import inspect
+import json
 import os
 import sys
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,12 +32,27 @@ class Loaded:
     modules: dict[str, Path]
     """All that it imported, other than libraries that the code is no part of."""
 
+    settings: dict[str, str]
+    """For pickled code, what `settings_of` gave for those modules."""
+
 
 def try_loading(code: Code, wait: float) -> Loaded:
     child = start_child(_load_and_report)
     loaded: Loaded = load_in(child, code, wait)
     child.close(GRACE_SECONDS)
     return loaded
+
+
+def settings_of(modules: Iterable[str]) -> dict[str, str]:
+    """By dotted name, a digest of each global of plain data that these modules hold in this process."""
+    settings = {}
+    for module in modules:
+        for name, value in list(getattr(sys.modules.get(module), "__dict__", {}).items()):
+            if not name.startswith("__"):
+                with suppress(TypeError, ValueError, RecursionError):
+                    text = json.dumps(value, sort_keys=True)
+                    settings[f"{module}.{name}"] = hashlib.sha256(text.encode()).hexdigest()
+    return settings
 
 
 class Preloader:
@@ -76,7 +94,8 @@ class Preloader:
 
 def _load_and_report(parent: Parent) -> None:
     code, player = load_for(parent)
-    parent.send(Loaded(_file_of(inspect.getmodule(player)), _modules_of(code)))
+    modules = _modules_of(code)
+    parent.send(Loaded(_file_of(inspect.getmodule(player)), modules, settings_of(modules) if code.pickled else {}))
 
 
 def _load_and_serve(parent: Parent) -> None:
