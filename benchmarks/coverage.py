@@ -1,31 +1,17 @@
-"""How often a league's 95% intervals hold the true mean, on real bots' scores.
-
-A player's scores on many seeds stand for the truth. Each trial draws a league's worth of those seeds.
-"""
-
-from functools import cache
+"""How often a league's 95% intervals of a mean score hold the truth. Each trial draws a league's worth of seeds."""
 
 import numpy as np
 from scipy.special import stdtrit
 
-import spillover
+from benchmarks.populations import by_role
 from spillover.intervals import Sample
-from spillover.registry import find_game
 
 SEED_COUNTS = (5, 10, 30, 200)
-POPULATIONS = {"contagion": 5000, "signals": 3000, "ecos": 500}
 TRIALS = 4000
 
 
-@cache
 def by_seed(game, bot, variant):
-    """As a league in the game's default format would have them."""
-    rules, seeds = find_game(game), range(POPULATIONS[game])
-    if rules.shared_score:
-        return spillover.simulate(game, fill=bot, seeds=seeds, variant=variant).mean(axis=1)
-    tables = ([rules.fallback_bot] * seat + [bot] for seat in range(rules.seats))
-    own = [spillover.simulate(game, seats, seeds=seeds, variant=variant)[:, len(seats) - 1] for seats in tables]
-    return np.mean(own, axis=0)
+    return by_role(game, bot, variant).mean(axis=1)
 
 
 def populations(chance):

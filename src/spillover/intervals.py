@@ -6,7 +6,8 @@ sample's skewness is too noisy to shorten anything by. `benchmarks/coverage.py` 
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -39,7 +40,10 @@ class Sample:
 
     @classmethod
     def of(cls, values: NDArray[Any]) -> Self:
-        ordered = np.sort(values).astype(np.float64)  # so that their order cannot change even the rounding
+        """NaN is a value that is missing."""
+        ordered = np.sort(values[~np.isnan(values)]).astype(np.float64)  # so that order cannot change even the rounding
+        if not len(ordered):
+            return cls(0, math.nan, 0.0, 0.0)
         mean = float(ordered.mean())
         if ordered[-1] - ordered[0] <= ROUNDING * abs(mean):
             return cls(len(ordered), mean, 0.0, 0.0)
@@ -87,6 +91,32 @@ class Sample:
 
     def _quantile(self, share: float) -> float:
         return float(stdtrit(self.count - 1, share))
+
+
+@dataclass(frozen=True)
+class Series:
+    """Values by seed, on a scale that may itself be estimated from other data."""
+
+    values: NDArray[np.float64]
+    jackknife: NDArray[np.float64] = field(default_factory=lambda: np.zeros(1))
+    """What their mean would be without each of several equal parts of that data."""
+
+    @classmethod
+    def mean_of(cls, several: Sequence[Self]) -> Self:
+        """Seed by seed."""
+        values, jackknives = [each.values for each in several], [each.jackknife for each in several]
+        return cls(np.mean(values, axis=0), np.mean(jackknives, axis=0))
+
+    def __sub__(self, other: Self) -> Self:
+        return type(self)(self.values - other.values, self.jackknife - other.jackknife)
+
+    def sample(self) -> Sample:
+        """Its error includes the scale's."""
+        sample = Sample.of(self.values)
+        if not sample.error:
+            return sample
+        error = math.sqrt(sample.error**2 + (len(self.jackknife) - 1) * self.jackknife.var())
+        return replace(sample, error=error, skew=sample.skew * (sample.error / error) ** 3)
 
 
 def mean_with_interval(values: NDArray[Any]) -> Mean:

@@ -91,8 +91,8 @@ def test_a_silent_model_fails_its_episode_and_the_next_run_pays_only_for_the_res
             with pytest.raises(SpilloverError, match="6 episodes failed every try"):
                 league.run("--wait", 0.1)
         league.short("seeds = 1\n" + player(server, "flaky", "retries = 0", "price = 0"))
-        assert league.rows() == {}
-        assert "6 episodes failed, and every seed with one is left out" in league.text()
+        assert league.rows()["flaky"]["mean"] is None
+        assert "6 episodes failed. Not ranked until a run finishes them: flaky." in league.text()
         server.script = lambda request: REPLY
         server.received.clear()
         assert "failed" not in league.run()

@@ -70,6 +70,30 @@ def test_the_spreadsheets_agree_with_the_standings_and_keep_names_as_text(league
     ]
 
 
+def test_mixed_play_has_no_gain_in_the_spreadsheet_either(league):
+    league.short('seeds = 1\nformat = "mixed"\nplayers = { a = "random", b = "laggard" }')
+    league.run()
+    league.command("export", league.out)
+    assert {(seat["gain"], seat["spillover"]) for seat in table(league.out / "seats.csv")} == {("", "")}
+
+
+def test_the_report_quotes_nothing_that_a_model_was_told_unless_asked(league):
+    with ModelServer(lambda request: {"lockdown": 1, "testing": 1}) as server:
+        model = f'seat = "openai:m", base_url = "{server.url()}", price = 0'
+        league.short(f"""
+            seeds = 1
+            format = "selfplay"
+            players.a = {{ {model}, prompt = "Quince" }}
+            players.b = {{ {model}, prompt = "Medlar", briefing = "Sloe", extra.system = "Damson" }}
+        """)
+        league.run()
+    for flags, quoted in ([], 0), (["--transcripts"], 4):
+        league.command("report", league.out, *flags)
+        page = (league.out / "report.html").read_text()
+        assert sum(word in page for word in ("Quince", "Medlar", "Sloe", "Damson")) == quoted
+        assert ("text 2" in page) == (not quoted)
+
+
 def test_chats_are_the_very_messages_that_the_model_got_less_its_fallbacks(league, server):
     exported = chats(league, NAME, "--min-gain", "-inf")
     asked = [r for r in server.received if "<i>Win" in r.system and r.view["week"] < 3]

@@ -100,7 +100,7 @@ def test_code_that_is_late_is_never_scored(league):
     league.short('seeds = 1\nformat = "selfplay"\nplayers.sleepy = "sleepy.py:decide"')
     with pytest.raises(SpilloverError, match=r"1 episode failed every try.*did not answer in time"):
         league.run("--wait", 0.05)
-    assert league.rows() == {}
+    assert league.rows()["sleepy"]["mean"] is None
 
 
 def test_code_that_raises_is_listed_but_not_ranked(league):

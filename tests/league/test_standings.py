@@ -121,26 +121,6 @@ def test_signals_is_played_alone_and_shown_by_quadrant(league):
     assert row["measures_by_place"]["served"] == pytest.approx(served)
 
 
-def test_the_normalised_score_is_anchored_on_other_seeds_than_the_runs(league):
-    league.write("""
-        seeds = 3
-        games = { long = { game = "contagion" }, short = { game = "contagion", variant = "sprint" } }
-        players = { best = "expert", plain = "sentinel", ruin = "laggard" }
-        """)
-    text = league.run()
-    standings = league.json("standings", league.out)
-    anchors = [
-        solo("contagion", bot, ["sentinel"] * 6, range(3 * 2**30, 3 * 2**30 + 500)) for bot in ("sentinel", "expert")
-    ]
-    zero, hundred = (scores.diagonal(axis1=1, axis2=2).mean() for scores in anchors)
-    for row in standings["games"]["long"]:
-        assert row["normalised"] == pytest.approx(100 * (row["mean"] - zero) / (hundred - zero))
-    assert [row["player"] for row in standings["overall"]] == ["best", "plain", "ruin"]
-    assert standings["games"]["long"][-1]["normalised"] < -1000 < -110 < standings["overall"][-1]["mean"]
-    assert all(name in text for name in ("doing nothing", "best blind policy", "fallback (sentinel)"))
-    assert "In long, those bounds hold most seeds of ruin." in text
-
-
 def test_the_wait_for_references_is_explained_and_comes_only_once(league):
     league.write('game = "contagion"\nseeds = 2\nconfig.weeks = 5\nplayers.a = "random"')
     said = league.run()

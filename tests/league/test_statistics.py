@@ -3,12 +3,15 @@ import pytest
 from scipy import stats
 
 import spillover
-from spillover.intervals import Mean, Sample, mean_with_interval
+from spillover.intervals import Mean, Sample, Series, mean_with_interval
 from spillover.league import notes
 from spillover.league.ranking import ranking_of
-from spillover.league.scale import Scale
 from spillover.league.standings import Table
 from spillover.league.wording import POINTS, span
+
+
+def ranked(by_seed):
+    return ranking_of({name: Series(values) for name, values in by_seed.items()})
 
 
 def test_a_symmetric_sample_has_students_interval_and_p_value():
@@ -51,7 +54,7 @@ def test_intervals_cover_the_truth_on_real_skewed_scores(seeds):
 
 def test_equal_players_are_seldom_separated_however_many_pairs_there_are():
     chance = np.random.default_rng(4)
-    leagues = (ranking_of(dict(zip("abcdef", chance.exponential(size=(6, 10)), strict=True))) for _ in range(400))
+    leagues = (ranked(dict(zip("abcdef", chance.exponential(size=(6, 10)), strict=True))) for _ in range(400))
     assert np.mean([any(pair.separated for pair in ranking.pairs.values()) for ranking in leagues]) <= 0.05
 
 
@@ -59,8 +62,8 @@ def test_pairing_sees_a_small_lead_through_the_luck_of_seeds():
     chance = np.random.default_rng(5)
     luck = chance.normal(0, 100, 10)
     leads = {"first": 5, "level": 0, "also level": 0, "last": -5}
-    ranking = ranking_of({name: luck + lead + chance.normal(0, 1, 10) for name, lead in leads.items()})
-    assert [ranking.rank(name) for name in leads] == [1, 2, 2, 4]
+    ranking = ranked({name: luck + lead + chance.normal(0, 1, 10) for name, lead in leads.items()})
+    assert [ranking.ranks()[name] for name in leads] == [1, 2, 2, 4]
     assert list(ranking.not_separated("level")) == ["also level"]
 
 
@@ -85,12 +88,12 @@ def test_rounding_never_makes_an_interval_look_like_a_point():
 def test_every_tied_player_is_named_in_a_tie_even_if_its_neighbours_are_separated_from_it():
     steady = np.array([0.0, 1, 0, 1, 0, 1])
     by_seed = {"wild": 100 * steady - 30, "second": steady + 10, "last": steady[::-1]}
-    table = Table([], ranking_of(by_seed), by_seed)
+    table = Table([], ranked(by_seed), {})
     assert [note.partition(" are")[0] for note in notes._separation(table, 1)] == ["wild and second", "wild and last"]
 
 
-def test_each_role_is_normalised_on_its_own_scale_and_a_collapse_is_bounded():
-    scale = Scale(fallback=np.array([[1.0, 100]]), expert=np.array([[2.0, 300]]))
-    scores = np.array([[2.0, 100], [-99, 100]])
-    assert scale.normalised(scores).tolist() == [50, -5000]
-    assert scale.bounded(scores).tolist() == [50, -100]
+def test_ranks_never_fall_down_the_table():
+    steady = np.array([0.0, 1, 0, 1, 0, 1])
+    ranking = ranked({"first": steady + 20, "second": steady[::-1] + 10, "wild": 100 * steady - 50})
+    assert list(ranking.not_separated("wild")) == ["first", "second"]
+    assert ranking.ranks() == {"first": 1, "second": 2, "wild": 2}

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from spillover.intervals import could_be_missed
+from spillover.intervals import ENOUGH_TO_MEET_RARE_EVENTS, could_be_missed
 from spillover.league.ranking import Pair, Ranking
 from spillover.league.rows import MOST_FALLBACKS, Row
-from spillover.league.scale import CEILING, FLOOR, Scale
+from spillover.league.scale import CEILING, FLOOR, Scale, by_role
 from spillover.league.standings import REFERENCE_NAMES, ContestStandings, Standings, Table
+from spillover.league.tally import failures_by_player
 from spillover.league.terms import Contest
 from spillover.league.wording import POINTS, count, number, share
 from spillover.seats.usage import dollars
@@ -25,7 +26,8 @@ SEATINGS = {
 def summary_of(standings: Standings) -> str:
     planned, ranked = len(standings.league.seeds()), len(standings.seeds)
     seeds = count(planned, f"{standings.league.split} seed")
-    spent = f" {dollars(standings.spent)} spent." if standings.spent else ""
+    lost = f", and up to {dollars(standings.unsettled)} for calls that never returned" if standings.unsettled else ""
+    spent = f" {dollars(standings.spent)} spent{lost}." if standings.spent or lost else ""
     return (f"All players on the same {seeds}." if ranked == planned else f"{ranked:,} of {seeds} are whole.") + spent
 
 
@@ -45,17 +47,20 @@ def setting_of(contest: Contest) -> str:
 def league_notes(standings: Standings) -> Iterator[str]:
     if not standings.contests:
         yield "No seed has been finished by every player yet, so there is nothing to rank."
-    elif (score := standings.contests[0].table.rows[0].score).is_few:
+    elif (seeds := len(standings.seeds)) < ENOUGH_TO_MEET_RARE_EVENTS:
         yield (
-            f"Intervals are rough: {count(score.count, 'seed')} can miss a collapse that strikes up to "
-            f"{could_be_missed(score.count):.0%} of seeds. For a player prone to one, they hold the truth far less "
+            f"Intervals are rough: {count(seeds, 'seed')} can miss a collapse that strikes up to "
+            f"{could_be_missed(seeds):.0%} of seeds. For a player prone to one, they hold the truth far less "
             "than 95% of the time."
         )
     if standings.failures:
         fixture, reason = next(iter(standings.failures.items()))
+        seed = "" if standings.league.split == "secret" else f" on seed {fixture.seed}"  # it is still to be played
+        failed = sorted(failures_by_player(standings.league, standings.failures))
         yield (
-            f"{count(len(standings.failures), 'episode')} failed, and every seed with one is left out for all players. "
-            f"That flatters one who fails on hard seeds. The first, {fixture.contest} seed {fixture.seed}: {reason}"
+            f"{count(len(standings.failures), 'episode')} failed. Not ranked until a run finishes them: "
+            f"{'; '.join(failed)}. Their figures leave out those seeds, which may be the hardest. "
+            f"The first, in {fixture.contest}{seed}: {reason}"
         )
     if len(standings.contests) > 1 and not standings.overall:
         yield "There is no overall score: it needs a normalised score in every game, and a player in all of them."
@@ -76,14 +81,14 @@ def overall_notes(table: Table, standings: Standings) -> Iterator[str]:
             )
         if idle := [row.player for row in each.table.rows if row.is_mostly_idle and row.player in table.by_seed]:
             yield f"Mostly gave no order in {each.contest.label}: {'; '.join(idle)}."
-    if unranked := [row.player for row in table.rows if row.rank is None]:
+    if unranked := [row.player for row in table.rows if row.rank is None and not row.failed]:
         yield f"Not ranked, for too many fallbacks in a game: {'; '.join(unranked)}."
     if absent := {name for each in standings.contests for name in each.contest.players} - set(table.by_seed):
         yield f"Left out, for skipping a game: {'; '.join(sorted(absent))}."
 
 
 def _is_mostly_bounded(standings: ContestStandings, player: str) -> bool:
-    scale, scores = standings.scale, standings.tallies[player].scores.mean(axis=1)
+    scale, scores = standings.scale, by_role(standings.contest, standings.tallies[player].by_place)
     return isinstance(scale, Scale) and bool(scale.is_out_of_bounds(scores).mean() > MOSTLY_BOUNDED)
 
 
@@ -98,7 +103,12 @@ def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:
         yield f"The fallback bot made over {MOST_FALLBACKS:.0%} of the background's decisions."
     if isinstance(standings.scale, str):
         yield f"There is no normalised score: {standings.scale}."
-    elif contest.format == "mixed":
+    elif absent := standings.scale.absent:
+        yield (
+            f"The {' and the '.join(absent)} did not play this league's own seeds, so more of their luck stays in the "
+            "normalised score. Another run of the plan adds that."
+        )
+    if isinstance(standings.scale, Scale) and contest.format == "mixed":
         yield "The references are measured alone among the background, not in this field."
     if standings.references and contest.changes:
         yield "The reference bots were tuned for the game's own config, so with this one they may be easy to beat."
@@ -136,7 +146,7 @@ def _lopsided(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def _conduct(row: Row) -> Iterator[str]:
-    if not row.can_be_ranked:
+    if row.leans_on_fallback:
         yield (
             f"{row.player} is not ranked: the fallback bot made {share(row.conduct['fallback'])} of its decisions, "
             f"and the limit is {MOST_FALLBACKS:.0%}. The first time: {row.conduct['problem']}"
@@ -147,4 +157,4 @@ def _conduct(row: Row) -> Iterator[str]:
             "that of doing nothing. Check that its replies use the game's keys."
         )
     if len(row.conduct.get("served_by", ())) > 1:
-        yield f"{row.player} was answered by more than one model: {', '.join(row.conduct['served_by'])}."
+        yield f"{row.player} was answered by more than one model: {'; '.join(row.conduct['served_by'])}."

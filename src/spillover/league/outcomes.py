@@ -52,6 +52,10 @@ class Conduct(NamedTuple):
     unsettled: float | None
     """The most that its calls which never returned can have cost."""
 
+    @property
+    def models(self) -> list[str]:
+        return self.served_by.split("\n") if self.served_by else []
+
 
 @dataclass(frozen=True)
 class Played:

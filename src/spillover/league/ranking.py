@@ -1,11 +1,12 @@
 """Ranks from paired differences, corrected for the number of pairs by Holm's method."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import accumulate, combinations
 
-from spillover.intervals import ALPHA, Sample
-from spillover.league.terms import Values
+from spillover.intervals import ALPHA, Sample, Series
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,10 @@ class Ranking:
     order: list[str]
     pairs: dict[tuple[str, str], Pair]
 
-    def rank(self, player: str) -> int:
-        """One more than the number of players who are surely better."""
-        return 1 + sum(pair.separated for pair in self.pairs.values() if pair.behind == player)
+    def ranks(self) -> dict[str, int]:
+        """One more than the number of players who are surely better, and never ahead of one with a greater mean."""
+        beaten = Counter(pair.behind for pair in self.pairs.values() if pair.separated)
+        return dict(zip(self.order, accumulate((1 + beaten[player] for player in self.order), max), strict=True))
 
     def not_separated(self, player: str) -> dict[str, float | None]:
         """The rivals that cannot be told from the player, each with the difference that would have shown."""
@@ -38,15 +40,17 @@ class Ranking:
         }
 
 
-def best_first(by_seed: Mapping[str, Values]) -> list[str]:
-    return sorted(by_seed, key=lambda player: (-Sample.of(by_seed[player]).mean, player))
+def best_first(by_seed: Mapping[str, Series]) -> list[str]:
+    """Those with no score come last."""
+    samples = {player: series.sample() for player, series in by_seed.items()}
+    return sorted(samples, key=lambda player: (-samples[player].mean if samples[player].count else math.inf, player))
 
 
-def ranking_of(by_seed: Mapping[str, Values]) -> Ranking:
+def ranking_of(by_seed: Mapping[str, Series]) -> Ranking:
     """The chance that any two equal players are separated is at most one in twenty."""
     order = best_first(by_seed)
     differences = {
-        (ahead, behind): Sample.of(by_seed[ahead] - by_seed[behind]) for ahead, behind in combinations(order, 2)
+        (ahead, behind): (by_seed[ahead] - by_seed[behind]).sample() for ahead, behind in combinations(order, 2)
     }
     undecided = sorted(differences, key=lambda names: differences[names].p_value(), reverse=True)
     while undecided and differences[undecided[-1]].p_value() <= ALPHA / len(undecided):

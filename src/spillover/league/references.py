@@ -1,9 +1,10 @@
-"""The reference bots' scores, from many seeds that no league plays. They are kept in the user's cache."""
+"""The reference bots' scores: on many seeds that no league plays, and as controls on the league's own (`scale`)."""
 
 import asyncio
 import hashlib
 import json
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -17,15 +18,16 @@ from spillover.league.episodes import BotJob, Rules
 from spillover.league.outcomes import Reference
 from spillover.league.plan import Entry, Plan
 from spillover.league.progress import Progress
+from spillover.league.scale import ANCHORS
 from spillover.league.store import Store
-from spillover.league.terms import FIRST_REFERENCE_SEED, Seeds, Values
+from spillover.league.terms import FIRST_REFERENCE_SEED, Lineup, Seeds, Values
 from spillover.league.workers import Workers
 from spillover.study import study_of
 
-ANCHORS = ("fallback", "expert")
 ANCHOR_EPISODES = 3000
 OTHER_EPISODES = 600
 SEEDS_A_JOB = 25
+MOST_JOBS = 120
 
 
 @dataclass(frozen=True)
@@ -38,20 +40,28 @@ class Trial:
     cache: Path
 
     @property
+    def lineups(self) -> list[Lineup]:
+        layout = self.entry.contest.format
+        return rounds_for(self.entry.game, "solo" if layout == "mixed" else layout, [self.bot])[0][1:]
+
+    @property
+    def seeds(self) -> Seeds:
+        return FIRST_REFERENCE_SEED + np.arange(self.episodes // len(self.lineups))
+
+    @property
     def episodes_left(self) -> int:
         return 0 if kept(self.cache) else self.episodes
 
     async def reference(self, workers: Workers, advance: Callable[[int], None]) -> Reference:
         if stored := kept(self.cache):
             return Reference(self.bot, np.frombuffer(stored).reshape(-1, self.entry.contest.seats))
-        scores = await self._scores(workers, advance)
+        scores = await self.scores(self.seeds, workers, advance)
         keep(self.cache, scores.tobytes())
         return Reference(self.bot, scores)
 
-    async def _scores(self, workers: Workers, advance: Callable[[int], None]) -> Values:
-        contest, alone = self.entry.contest, self.entry.contest.format == "selfplay"
-        lineups = rounds_for(self.entry.game, "selfplay" if alone else "solo", [self.bot])[0][1:]
-        seeds = FIRST_REFERENCE_SEED + np.arange(self.episodes // len(lineups))
+    async def scores(self, seeds: Seeds, workers: Workers, advance: Callable[[int], None]) -> Values:
+        """Seeds by places."""
+        contest, lineups = self.entry.contest, self.lineups
         rules, background = Rules.of(contest), tuple(profile.seat for profile in contest.background)
 
         async def play(part: Seeds) -> Values:
@@ -60,8 +70,11 @@ class Trial:
             advance(len(numbers))
             return scored.scores
 
-        scores = np.concatenate(await asyncio.gather(*map(play, np.array_split(seeds, len(seeds) // SEEDS_A_JOB))))
-        return scores if alone else scores.reshape(len(seeds), len(lineups), -1).diagonal(axis1=1, axis2=2).copy()
+        parts = np.array_split(seeds, min(MOST_JOBS, math.ceil(len(seeds) / SEEDS_A_JOB)))
+        scores = np.concatenate(await asyncio.gather(*map(play, parts)))
+        if contest.format == "selfplay":
+            return scores
+        return scores.reshape(len(seeds), len(lineups), -1).diagonal(axis1=1, axis2=2).copy()
 
 
 async def measure_references(plan: Plan, store: Store, workers: Workers, progress: Progress) -> None:
@@ -78,7 +91,28 @@ async def measure_references(plan: Plan, store: Store, workers: Workers, progres
             "leagues. A plan with references = false does without them, and without the normalised score."
         )
     for label, trials in wanted.items():
-        store.set_references(label, {name: await trial.reference(workers, advance) for name, trial in trials.items()})
+        contest = plan.entries[label].contest
+        store.set_references(contest, {name: await trial.reference(workers, advance) for name, trial in trials.items()})
+        for name, seeds in _controls_to_play(plan, store, trials):
+            progress.references += len(seeds) * len(trials[name].lineups)
+            store.add_controls(contest, name, seeds, await trials[name].scores(seeds, workers, advance))
+
+
+def _controls_to_play(plan: Plan, store: Store, trials: dict[str, Trial]) -> Iterator[tuple[str, Seeds]]:
+    """By anchor, the league's seeds that it lacks, unless the league plays those episodes anyway.
+
+    The fallback takes out most of the luck, and is usually the background. So the expert plays no more seeds here than
+    it has of its own. Nor does the fallback under a budget, where most of the plan's seeds may never be reached.
+    """
+    if not trials.keys() >= set(ANCHORS):
+        return
+    seeds = plan.league.seeds(store.secret())
+    for name in ANCHORS:
+        trial, contest = trials[name], trials[name].entry.contest
+        if not contest.doubles_of(trial.bot):
+            wanted = seeds if name == "fallback" and plan.max_cost is None else seeds[: len(trial.seeds)]
+            if len(lacking := wanted[np.isnan(store.controls(contest, name, wanted)[:, 0])]):
+                yield name, lacking
 
 
 def trials_for(entry: Entry) -> dict[str, Trial]:

@@ -8,14 +8,14 @@ import numpy as np
 
 from spillover.intervals import Mean, Sample, mean_with_interval
 from spillover.league.outcomes import Conduct
-from spillover.league.scale import Scale
+from spillover.league.scale import Scale, by_role
 from spillover.league.tally import Tally, by_seed
 from spillover.league.terms import Contest
 
 MOST_FALLBACKS = 0.05
 MOSTLY_IDLE = 0.5
 SHARES = ("retried", "fallback", "corrected", "idle")
-AMOUNTS = ("input_tokens", "output_tokens", "cost")
+AMOUNTS = ("input_tokens", "output_tokens", "cost", "unsettled")
 NO_CHANGE = Mean(0.0, 0.0, 0.0)
 
 
@@ -25,6 +25,9 @@ class Row:
     score: Sample
     episodes: int
     """Seatings, identical ones included. A whole table in self-play is one."""
+
+    failed: int = 0
+    """Its episodes, in any game of the league, that failed and have not been finished since."""
 
     rank: int | None = None
     not_separated: dict[str, float | None] = field(default_factory=dict)
@@ -42,7 +45,11 @@ class Row:
 
     @property
     def can_be_ranked(self) -> bool:
-        return bool(self.conduct.get("fallback", 0) <= MOST_FALLBACKS)
+        return not self.failed and not self.leans_on_fallback
+
+    @property
+    def leans_on_fallback(self) -> bool:
+        return bool(self.conduct.get("fallback", 0) > MOST_FALLBACKS)
 
     @property
     def is_mostly_idle(self) -> bool:
@@ -55,8 +62,10 @@ class Row:
         return "lopsided" if self.score.is_lopsided else "few seeds" if self.score.is_few else None
 
     def as_json(self) -> dict[str, Any]:
-        row = {"player": self.player, "rank": self.rank, **self.score.interval()._asdict(), "caution": self.caution}
-        row |= {"episodes": self.episodes, "seeds": self.score.count, "not_separated": self.not_separated}
+        row: dict[str, Any] = {"player": self.player, "rank": self.rank, **figures_of(self.score)}
+        row |= {"caution": self.caution, "episodes": self.episodes, "failed_episodes": self.failed}
+        row |= {"seeds": self.score.count, "not_separated": self.not_separated}
+        row["served_by"] = self.conduct.get("served_by") or None
         for name, mean in ("normalised", self.normalised), ("gain", self.gain), ("spillover", self.spillover):
             row |= dict(zip((name, f"{name}_low", f"{name}_high"), mean or (None,) * 3, strict=True))
         row["roles"] = {role: mean._asdict() for role, mean in self.roles.items()}
@@ -67,18 +76,22 @@ class Row:
         )
 
 
-def row_for(contest: Contest, player: str, own: Tally, baseline: Tally, scale: Scale | None) -> Row:
-    seatings = own.scores.size // (contest.seats if contest.format == "selfplay" else 1)
-    row = Row(player, Sample.of(own.by_seed), seatings, conduct=_summed(own.conduct))
-    by_place = own.scores.mean(axis=1)
-    if scale:
-        row.normalised = mean_with_interval(scale.normalised(by_place))
-    if contest.places_are_roles:
-        row.roles = dict(zip(contest.place_names, map(mean_with_interval, by_place.T), strict=True))
+def figures_of(sample: Sample) -> dict[str, float | None]:
+    return sample.interval()._asdict() if sample.count else dict.fromkeys(Mean._fields)
 
-    profile = contest.players[player]
+
+def row_for(contest: Contest, player: str, own: Tally, baseline: Tally, scale: Scale | None, failed: int) -> Row:
+    seatings = own.scores[own.finished].size // (contest.seats if contest.format == "selfplay" else 1)
+    row = Row(player, Sample.of(own.by_seed), seatings, failed, conduct=_summed(own.conduct))
+    if not seatings:
+        return row
+    if scale:
+        row.normalised = scale.normalised(by_role(contest, own.by_place)).sample().interval()
+    if contest.places_are_roles:
+        row.roles = dict(zip(contest.place_names, map(mean_with_interval, own.by_place.T), strict=True))
+
     # Such a player's tables are the background's own, so its zeros are exact and no estimate.
-    is_background = profile.kind == "bot" and all(seat.seat == profile.seat for seat in contest.background)
+    is_background = {None, player} <= set(contest.doubles_of(contest.players[player].seat))
     if contest.format != "mixed":
         row.gain = NO_CHANGE if is_background else mean_with_interval(by_seed(own.scores - baseline.scores))
     if contest.format == "solo":
@@ -96,7 +109,7 @@ def _add_measures(row: Row, contest: Contest, own: Tally, baseline: Tally) -> No
         row.measures[measure.name] = float(mine.mean())
         if measure.by_place:
             row.measures_by_place[measure.name] = dict(zip(contest.place_names, mine.tolist(), strict=True))
-        if measure.by_place and contest.format == "solo":
+        if measure.by_place and contest.format == "solo" and own.finished.all():  # else the means are of unlike seeds
             change = table - baseline.own_measures[:, columns]
             row.measures_spilled[measure.name] = float(change.sum() - np.trace(change)) / contest.seats
 
@@ -109,6 +122,6 @@ def _summed(seatings: Sequence[Conduct]) -> dict[str, Any]:
     for name in (*SHARES, *AMOUNTS):
         values = [getattr(seating, name) for seating in seatings]
         summary[name] = sum(values) / max(1, decisions) if name in SHARES else None if None in values else sum(values)
-    summary["served_by"] = sorted({seating.served_by for seating in seatings if seating.served_by})
+    summary["served_by"] = sorted({model for seating in seatings for model in seating.models})
     summary["problem"] = next((seating.problem for seating in seatings if seating.problem), None)
     return summary

@@ -1,5 +1,6 @@
 """Which episodes a league still lacks. A block is all the episodes of one seed, for every player and game."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,9 @@ class Gap(NamedTuple):
 
 class Schedule:
     def __init__(self, league: League, store: Store | None) -> None:
-        self.seeds = league.seeds()
+        self.seeds = league.seeds(store.secret() if store else b"")
+        """In the order of play."""
+
         self.gaps: list[Gap] = []
         self.episodes = 0
         self.unfinished = np.zeros(len(self.seeds), bool)
@@ -44,6 +47,16 @@ class Schedule:
     @property
     def episodes_left(self) -> int:
         return sum(int(gap.missing.sum()) for gap in self.gaps)
+
+    def lacking(self, fixtures: Iterable[Fixture]) -> list[Fixture]:
+        """Those of them that the league calls for, and has not finished."""
+        missing = {(gap.contest.label, gap.lineup, gap.repeat): gap.missing for gap in self.gaps}
+        return [
+            fixture
+            for fixture in fixtures
+            if (seeds := missing.get((fixture.contest, fixture.lineup, fixture.repeat))) is not None
+            and seeds[self.seeds == fixture.seed].any()
+        ]
 
     def fixtures(self, blocks: NDArray[np.intp], kind: Kind) -> list[Fixture]:
         """The missing ones of a kind, in the blocks with these indices."""

@@ -71,11 +71,15 @@ def _lines(store: Store, league: League, seeds: Seeds, by_place: bool) -> Iterat
                     continue
                 for seat, place in enumerate(stored.places[row].tolist()):
                     line = episode | {"seat": seat, "place": contest.place_names[place], "player": names[seat]}
-                    line |= {"background": int(lineup[place] is None), "score": scores[place], "gain": change[place]}
+                    line |= {"background": int(lineup[place] is None), "score": scores[place]}
+                    if contest.format != "mixed":
+                        line["gain"] = change[place]
                     if contest.format == "solo" and lineup[place] is not None:
                         line["spillover"] = sum(change) - change[place]
                     if done := conduct.get((seed, repeat, place)):
-                        line |= {name: getattr(done, name) for name in _CONDUCT}
+                        line |= {name: getattr(done, name) for name in _CONDUCT} | {
+                            "served_by": " | ".join(done.models)
+                        }
                     yield line | {name: measures[at][place] for name, at in columns}
 
 

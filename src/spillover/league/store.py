@@ -1,10 +1,11 @@
 """A league's results, in one SQLite file. Each write is a transaction, so a run can be killed at any moment."""
 
 import json
+import secrets
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,14 @@ import numpy as np
 
 from spillover.errors import InputError, SpilloverError
 from spillover.files import check_writable
+from spillover.league.lock import locked
 from spillover.league.outcomes import Conduct, Played, Question, Reference, Scored, Stored
-from spillover.league.terms import Contest, Fixture, League, Lineup, Seeds
+from spillover.league.terms import Contest, Fixture, League, Lineup, Seeds, Values
 from spillover.seats.base import Attempt
+from spillover.terminal import one_line
 
 FORMAT_VERSION = 2
-FILE_NAME, LOCK_NAME = "league.sqlite", "league.lock"
+FILE_NAME = "league.sqlite"
 DOUBLES = "<f8"
 _AT_FIXTURE = "WHERE lineup = ? AND seed = ? AND repeat = ?"
 
@@ -26,7 +29,7 @@ _AT_FIXTURE = "WHERE lineup = ? AND seed = ? AND repeat = ?"
 def has_begun(folder: Path) -> bool:
     if not (folder / FILE_NAME).is_file():
         return False
-    with _connected(folder / FILE_NAME) as database:
+    with _connected_to_read(folder / FILE_NAME) as database:
         return bool(_format_of(database, folder) and database.execute("SELECT 1 FROM league").fetchone())
 
 
@@ -40,7 +43,7 @@ def reading(folder: Path) -> Iterator["Store"]:
     """The store as it is now, whatever a run goes on to write."""
     if not has_begun(folder):
         raise InputError(f"There is no league in {folder}. `spillover league run PLAN.toml --out DIR` makes one.")
-    with _connected(folder / FILE_NAME) as database:
+    with _connected_to_read(folder / FILE_NAME) as database:
         database.execute("BEGIN")
         if (version := _format_of(database, folder)) == FORMAT_VERSION:
             yield Store(database)
@@ -55,28 +58,36 @@ def reading(folder: Path) -> Iterator["Store"]:
 def writing(folder: Path) -> Iterator["Store"]:
     """The store, made if need be, for one run at a time."""
     check_writable(folder / FILE_NAME)
-    # SQLite's lock is the system's own on every platform, so it ends with the process that holds it.
-    with closing(sqlite3.connect(folder / LOCK_NAME, timeout=0)) as lock:
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise InputError(f"Another run is using {folder}. Its standings can be read meanwhile.") from None
-        with _connected(folder / FILE_NAME) as database:
-            database.execute("PRAGMA journal_mode = WAL")
-            _migrate(database, _format_of(database, folder))
-            database.execute("PRAGMA synchronous = NORMAL")
-            yield Store(database)
+    with locked(folder), _connected(folder / FILE_NAME) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+        _migrate(database, _format_of(database, folder))
+        database.execute("PRAGMA synchronous = NORMAL")
+        yield Store(database)
 
 
 @contextmanager
-def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+def _connected(path: Path, options: str = "") -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(path, timeout=60)) as database:
+        with closing(sqlite3.connect(path.resolve().as_uri() + options, timeout=60, uri=True)) as database:
             yield database
     except sqlite3.DatabaseError as error:
         kind = SpilloverError if isinstance(error, sqlite3.OperationalError) else InputError
         raise kind(f"Cannot use {path}: {error}.") from error
+
+
+def _connected_to_read(path: Path) -> AbstractContextManager[sqlite3.Connection]:
+    """Even to read, SQLite wants to make a log and its index beside the file, unless told that nobody writes."""
+    try:
+        check_writable(path)
+    except InputError:
+        log, index = (Path(f"{path.resolve()}-{suffix}") for suffix in ("wal", "shm"))
+        if not log.exists():  # a run would have one
+            return _connected(path, "?immutable=1")
+        if not index.exists():
+            raise InputError(
+                f"Some results are still in {log}, which cannot be read in a read-only folder. Copy the folder."
+            ) from None
+    return _connected(path)
 
 
 def _format_of(database: sqlite3.Connection, folder: Path) -> int:
@@ -88,9 +99,17 @@ def _format_of(database: sqlite3.Connection, folder: Path) -> int:
 
 def _migrate(database: sqlite3.Connection, version: int) -> None:
     """A new store goes through every format too, so that migrating is never the untried path."""
+    database.create_function("models_in", 3, _models_in)
     for step in range(version + 1, FORMAT_VERSION + 1):
         script = (files(__package__) / "schema" / f"{step}.sql").read_text(encoding="utf-8")
         database.executescript(f"BEGIN; {script} PRAGMA user_version = {step}; COMMIT;")
+
+
+def _models_in(transcript: bytes, places: bytes, place: int) -> str:
+    """For format 2's migration: every model that answered the seat at a place."""
+    _, *lines = json.loads(zlib.decompress(transcript))
+    attempts = [attempt for line in lines if line.get("seat") == places.index(place) for attempt in line["attempts"]]
+    return "\n".join(dict.fromkeys(one_line(attempt["model"]) for attempt in attempts if attempt["model"]))
 
 
 class Store:
@@ -100,6 +119,10 @@ class Store:
 
     def league(self) -> League:
         return League.model_validate_json(self._run("SELECT terms FROM league").fetchone()[0])
+
+    def secret(self) -> bytes:
+        """What the split `secret` draws its seeds from. Empty until a league is adopted."""
+        return bytes(self._run("SELECT coalesce(max(secret), x'') FROM league").fetchone()[0])
 
     def spent(self) -> float:
         return float(self._run("SELECT total(spent) FROM league").fetchone()[0])
@@ -126,9 +149,9 @@ class Store:
         """Make this the league that is run and ranked. Results that it does not call for stay, unused."""
         lineups = [(contest.label, json.dumps(who)) for contest in league.contests for r in contest.rounds for who in r]
         with self._database:
-            balance = self.spent(), self.unsettled()
+            carried = self.spent(), self.unsettled(), self.secret() or secrets.token_bytes()
             self._run("DELETE FROM league")
-            self._put("league", [(league.model_dump_json(), *balance)])
+            self._put("league", [(league.model_dump_json(), *carried)])
             self._put("identities", [(*whose, json.dumps(identity)) for whose, identity in identities.items()])
             self._database.executemany("INSERT OR IGNORE INTO lineups (contest, players) VALUES (?, ?)", lineups)
         self._read_lineups()
@@ -203,11 +226,29 @@ class Store:
             name: Reference(bot, np.frombuffer(data, DOUBLES).reshape(-1, contest.seats)) for name, bot, data in rows
         }
 
-    def set_references(self, contest: str, references: Mapping[str, Reference]) -> None:
-        rows = [(contest, name, bot, scores.astype(DOUBLES).tobytes()) for name, (bot, scores) in references.items()]
+    def set_references(self, contest: Contest, references: Mapping[str, Reference]) -> None:
+        """A reference that plays otherwise than before loses its controls, whose true mean it no longer gives."""
+        label, before = contest.label, self.references(contest)
+        rows = [(label, name, bot, scores.astype(DOUBLES).tobytes()) for name, (bot, scores) in references.items()]
         with self._database:
-            self._run("DELETE FROM reference_scores WHERE contest = ?", (contest,))
+            for name in before:
+                if name not in references or not np.array_equal(before[name].scores, references[name].scores):
+                    self._run("DELETE FROM control_scores WHERE contest = ? AND reference = ?", (label, name))
+            self._run("DELETE FROM reference_scores WHERE contest = ?", (label,))
             self._put("reference_scores", rows)
+
+    def controls(self, contest: Contest, reference: str, seeds: Seeds) -> Values:
+        """Its scores as seeds by places. NaN where it has not played."""
+        query = "SELECT seed, scores FROM control_scores WHERE contest = ? AND reference = ?"
+        stored = dict(self._run(query, (contest.label, reference)))
+        unplayed = np.full(contest.seats, np.nan, DOUBLES).tobytes()
+        scores = b"".join(stored.get(seed, unplayed) for seed in seeds.tolist())
+        return np.frombuffer(scores, DOUBLES).reshape(len(seeds), contest.seats)
+
+    def add_controls(self, contest: Contest, reference: str, seeds: Seeds, scores: Values) -> None:
+        by_seed = zip(seeds.tolist(), scores.astype(DOUBLES), strict=True)
+        with self._database:
+            self._put("control_scores", [(contest.label, reference, seed, row.tobytes()) for seed, row in by_seed])
 
     def _put_scored(self, fixtures: Sequence[Fixture], scored: Scored) -> None:
         columns = scored.places, scored.scores.astype(DOUBLES), scored.measures.astype(DOUBLES)

@@ -1,9 +1,11 @@
-"""A contest's results on the seeds that everyone has finished, gathered by player."""
+"""A contest's results on the seeds that count, gathered by player."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spillover.league.outcomes import Conduct, Stored
 from spillover.league.schedule import Schedule
@@ -16,7 +18,7 @@ class Tally:
     """One player's results, or the background's at its own table."""
 
     scores: Values
-    """Seeds by repeats by places."""
+    """Seeds by repeats by places. NaN on a seed that the player has not finished, which only a failure leaves."""
 
     others: Values
     """The same, for the sum of the scores at the table's other places."""
@@ -30,6 +32,17 @@ class Tally:
     def by_seed(self) -> Values:
         return by_seed(self.scores)
 
+    @property
+    def by_place(self) -> Values:
+        """Seeds by places."""
+        means: Values = self.scores.mean(axis=1)
+        return means
+
+    @property
+    def finished(self) -> NDArray[np.bool_]:
+        """By seed."""
+        return ~np.isnan(self.by_seed)
+
 
 def by_seed(values: Values) -> Values:
     """Episodes on one seed share its luck, so their mean counts as one observation."""
@@ -38,21 +51,43 @@ def by_seed(values: Values) -> Values:
 
 
 def whole_seeds(store: Store, league: League) -> Seeds:
-    """Only these are ranked, so that a limit on cost or time favours neither the cheap nor the quick."""
-    schedule = Schedule(league, store)
-    return schedule.seeds[~schedule.unfinished]
+    return seeds_and_failures(store, league)[0]
+
+
+def seeds_and_failures(store: Store, league: League) -> tuple[Seeds, dict[Fixture, str]]:
+    """The seeds that count, in ascending order, and the episodes that failed and have not been finished since.
+
+    A seed counts once everyone has finished it, so that a limit on cost or time favours neither the cheap nor the
+    quick. Nobody waits for a player who failed: it may fail on just the hard seeds, which would flatter all the rest.
+    """
+    schedule, reasons = Schedule(league, store), store.failures()
+    failures = {fixture: reasons[fixture] for fixture in schedule.lacking(reasons)}
+    failed, awaited = failures_by_player(league, failures), np.zeros(len(schedule.seeds), bool)
+    for gap in schedule.gaps:
+        if gap.lineup == gap.contest.baseline or any(name and name not in failed for name in gap.lineup):
+            awaited |= gap.missing
+    return np.sort(schedule.seeds[~awaited]), failures
+
+
+def failures_by_player(league: League, failures: Iterable[Fixture]) -> Counter[str]:
+    """An episode counts against all who sat at it. The background's own is every player's baseline."""
+    return Counter(
+        name
+        for fixture in failures
+        for name in {name for name in fixture.lineup if name} or league.contest(fixture.contest).players
+    )
 
 
 def tallies_of(store: Store, contest: Contest, seeds: Seeds) -> dict[str | None, Tally]:
     """None is the background. There must be at least one seed."""
     shape = len(seeds), contest.repeats, contest.seats
     tallies = {
-        name: Tally(np.zeros(shape), np.zeros(shape), np.zeros((contest.seats, contest.measure_count)))
+        name: Tally(np.full(shape, np.nan), np.full(shape, np.nan), np.zeros((contest.seats, contest.measure_count)))
         for name in (None, *contest.players)
     }
     for lineup, stored in lineups_played(store, contest, seeds):
         rows, totals = np.searchsorted(seeds, stored.seeds), stored.scores.sum(axis=1)
-        measures = stored.measures.sum(axis=0) / (len(seeds) * contest.repeats)
+        measures = stored.measures.sum(axis=0)
         for place, name in enumerate(lineup):
             if name is not None or lineup == contest.baseline:
                 tallies[name].scores[rows, stored.repeats, place] = stored.scores[:, place]
@@ -62,6 +97,9 @@ def tallies_of(store: Store, contest: Contest, seeds: Seeds) -> dict[str | None,
         for fixture, conduct in store.conduct(contest.label, lineup):
             if fixture.seed in played and fixture.repeat < contest.repeats:
                 tallies[lineup[conduct.place]].conduct.append(conduct)
+    for tally in tallies.values():
+        tally.own_measures /= np.isfinite(tally.scores).sum(axis=(0, 1)).clip(min=1)[:, None]
+        tally.scores[~tally.finished] = np.nan
     return tallies
 
 

@@ -1,5 +1,6 @@
 """A league as its store describes it: all that is needed to read the results, without the plan or the players."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -10,7 +11,7 @@ from pydantic import BaseModel
 from spillover.errors import unknown
 
 Format = Literal["solo", "selfplay", "mixed"]
-Split = Literal["dev", "test"]
+Split = Literal["dev", "test", "secret"]
 Kind = Literal["bot", "code", "model"]
 Seeds = NDArray[np.int64]
 Values = NDArray[np.float64]
@@ -18,8 +19,8 @@ Values = NDArray[np.float64]
 Lineup = tuple[str | None, ...]
 """Who plays, by place. None is the background."""
 
-# Three ranges that never meet, within the 32 bits that some games keep of a seed.
-SPLITS = {"dev": range(2**31), "test": range(2**31, 3 * 2**30)}
+# Ranges that never meet. Secret seeds are too many to scan, yet within the 15 digits that a spreadsheet keeps.
+SPLITS = {"dev": range(2**31), "test": range(2**31, 3 * 2**30), "secret": range(2**32, 10**15)}
 FIRST_REFERENCE_SEED = 3 * 2**30
 LONGEST_LABEL = 100
 
@@ -108,6 +109,15 @@ class Contest(BaseModel):
         profiles = [self.players[name] for name in lineup if name is not None]
         return {profile.kind for profile in profiles + self.background * (None in lineup)}
 
+    def doubles_of(self, bot: str) -> list[str | None]:
+        """Who plays just the episodes that this bot would as a reference. None is the background, at its own table."""
+
+        def is_it(profile: Profile) -> bool:
+            return profile.kind == "bot" and profile.seat == bot
+
+        players = [name for name, profile in self.players.items() if is_it(profile) and self.format != "mixed"]
+        return [None, *players] if all(map(is_it, self.background)) else [*players]
+
     def measure_columns(self) -> Iterator[tuple[Measure, slice]]:
         """Where each measure stands in an episode's flat row of them."""
         start = 0
@@ -122,10 +132,15 @@ class League(BaseModel):
 
     contests: list[Contest]
 
-    def seeds(self) -> Seeds:
-        """In ascending order, which is the order of play."""
+    def seeds(self, secret: bytes = b"") -> Seeds:
+        """In the order of play. Without the store's `secret`, secret seeds are stand-ins, good only for counting."""
         numbers = np.arange(self.numbers) if isinstance(self.numbers, int) else np.sort(self.numbers)
-        return SPLITS[self.split].start + numbers.astype(np.int64)
+        split = SPLITS[self.split]
+        if self.split != "secret":
+            return split.start + numbers.astype(np.int64)
+        # A keyed hash, left unsorted, so that the seeds that have been played say nothing of the rest.
+        digests = (hashlib.blake2b(b"%d" % number, key=secret).digest() for number in numbers.tolist())
+        return np.fromiter(dict.fromkeys(split[int.from_bytes(digest) % len(split)] for digest in digests), np.int64)
 
     def contest(self, label: str) -> Contest:
         by_label = {contest.label: contest for contest in self.contests}

@@ -42,7 +42,7 @@ def write_pages(
     """In the order of `KINDS`."""
     contest, scores = standings.contest, standings.tallies[player].scores
     merit = scores - standings.tallies[None].scores if contest.places_are_roles else scores
-    order = np.argsort(merit, axis=None, kind="stable")
+    order = np.argsort(merit, axis=None, kind="stable")[: np.isfinite(merit).sum()]  # NaN sorts last
     for kind, index in zip(KINDS, order[[-1, len(order) // 2, 0]], strict=True):
         row, repeat, place = map(int, np.unravel_index(index, scores.shape))
         fixture, score = fixture_of(contest, player, int(seeds[row]), repeat, place), float(scores[row, repeat, place])

@@ -23,9 +23,10 @@ from spillover.viewer.assets import static_text
 HUES = ("blue", "amber", "green", "pink", "sky", "umber")
 METHOD = {
     "Mean score": "Under each mean stands its 95% interval. All the episodes on one seed count as one observation.",
-    "Rank": "One more than the number of players who are surely better, by paired differences with Holm's correction. "
-    "A rank with = is not separated from another.",
-    "Normalised": "0 is the fallback bot and 100 the expert, each measured on thousands of episodes of other seeds.",
+    "Rank": "One more than the number of players who are surely better, by paired differences with Holm's correction, "
+    "and never ahead of the row above. A rank with = is not separated from another.",
+    "Normalised": "0 is the fallback bot and 100 the expert, each measured on thousands of episodes of other seeds. "
+    "They also play the league's seeds, whose luck is taken out.",
     "Gain": "The change in the player's own score, against the background in the same seat on the same seed.",
     "Spillover": "In that same comparison, the change in the sum of the other seats' scores.",
 }
@@ -38,6 +39,7 @@ def write_report(store: Store, path: Path, transcripts: bool) -> Path:
     standings, folder = standings_of(store), path.with_name(f"{path.stem}-episodes")
     players = sorted({name for contest in standings.league.contests for name in contest.players})
     colours = {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}
+    sections = sections_of(standings, prompts=transcripts)
     writer = _Writer(store, standings.seeds, colours, folder, transcripts)
     *games, last = dict.fromkeys(contest.game for contest in standings.league.contests)
     title = f"A league of {', '.join(games)} and {last}" if games else f"A league of {last}"
@@ -46,7 +48,7 @@ def write_report(store: Store, path: Path, transcripts: bool) -> Path:
     body = joined(
         tag("header", tag("p.brand", "Spillover"), tag("h1", title), tag("p.hint", summary_of(standings))),
         *(tag("p.warning", note) for note in league_notes(standings)),
-        *(writer.section(number, section) for number, section in enumerate(sections_of(standings), 1)),
+        *(writer.section(number, section) for number, section in enumerate(sections, 1)),
         tag("footer", tag("h3", "How to read this"), tag("dl", *method)),
     )
     here = Path(__file__).parent
@@ -77,24 +79,21 @@ class _Writer:
         return tag("section", *parts)
 
     def _standings(self, section: Section) -> Html:
-        sheet, means = section.main, [row.score.interval() for row in section.rows]
-        # The lowest reference can lie so far below the field that it would squeeze every player into one corner.
-        field = Axis.around(means[:-1] if sheet.references else means)
-        field = field if means[-1].mean < field.low else Axis.around(means)
+        sheet, bars = section.main, _bars(section)
         headings = [tag("th", heading, scope="col") for heading in sheet.headings]
         rows = []
-        for index, (line, mean) in enumerate(zip(sheet.lines + sheet.references, means, strict=True)):
+        for index, (line, row) in enumerate(zip(sheet.lines + sheet.references, section.rows, strict=True)):
             rank, name, *cells = (_cell(cell, heading) for cell, heading in zip(line, sheet.headings, strict=True))
             is_player = index < len(sheet.lines)
-            kind = "reference" if not is_player else "unranked" if section.rows[index].rank is None else ""
+            kind = "reference" if not is_player else "unranked" if row.rank is None else ""
             colour = self.colours[line[1].text] if is_player else "var(--muted)"
-            bar = interval_bar(mean, field) if field.low <= mean.mean else tag("div.beyond", "← lower")
+            bar = next(bars) if row.score.count else ""
             rows.append(tag(f"tr.{kind}", rank, name, tag("td.plot", bar), *cells, style=f"--player:{colour}"))
         head = tag("thead", tag("tr", *headings[:2], tag("td"), *headings[2:]))
         return tag("table.standings", head, tag("tbody", *rows))
 
     def _plots(self, standings: ContestStandings) -> Iterator[Html]:
-        rows = standings.table.rows
+        rows = standings.table.scored
         like = size_of(rows)
         labels = {row.player: row.player + (" (unranked)" if row.rank is None else "") for row in rows}
         points = [
@@ -130,7 +129,7 @@ class _Writer:
     def _watch(self, game: int, standings: ContestStandings) -> Html:
         by_gain, rows = standings.contest.places_are_roles, []
         written = partial(number, like=size_of(standings.table.rows), signed=by_gain)
-        for index, row in enumerate(standings.table.rows, 1):
+        for index, row in enumerate(standings.table.scored, 1):
             stem = self.folder / f"game{game}-player{index}"
             highlights = write_pages(self.store, standings, self.seeds, row.player, stem, self.transcripts)
             links = (_link(each, written(each.merit), kind) for each, kind in zip(highlights, KINDS, strict=True))
@@ -138,6 +137,16 @@ class _Writer:
         return _card(
             "Episodes to watch" + ", by gain" * by_gain, ["Player", *map(str.capitalize, KINDS)], rows, "links"
         )
+
+
+def _bars(section: Section) -> Iterator[Html]:
+    """One for each row that has a score."""
+    means = [row.score.interval() for row in section.rows if row.score.count]
+    # The lowest reference can lie so far below the field that it would squeeze every player into one corner.
+    field = Axis.around((means[:-1] if section.main.references else means) or means)
+    field = field if means[-1].mean < field.low else Axis.around(means)
+    for mean in means:
+        yield interval_bar(mean, field) if field.low <= mean.mean else tag("div.beyond", "← lower")
 
 
 def _link(highlight: Highlight, text: str, kind: str) -> Html:

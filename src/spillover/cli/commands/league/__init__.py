@@ -90,12 +90,15 @@ def compare(
     folder: Folder,
     first: Annotated[str, typer.Argument(metavar="A")],
     second: Annotated[str, typer.Argument(metavar="B")],
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take A and B as two games, and compare this player in them.")
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show A's score less B's, paired by seed."""
     from spillover.cli.commands.league import printing
 
-    printing.print_comparison(folder, first, second, as_json=as_json)
+    printing.print_comparison(folder, first, second, player=player, as_json=as_json)
 
 
 def report(

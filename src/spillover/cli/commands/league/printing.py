@@ -1,16 +1,16 @@
 """A league's figures in a terminal."""
 
 from pathlib import Path
-from typing import Any
 
 from spillover.cli.commands.league.layout import paragraph, print_sheet
 from spillover.cli.output import print_json, warn
 from spillover.intervals import Mean
+from spillover.league.comparison import Comparison, compare
 from spillover.league.estimate import Estimate
 from spillover.league.forecast import GUESSED_OUTPUT_TOKENS
 from spillover.league.notes import league_notes, summary_of
 from spillover.league.sheets import Cell, Sheet, sections_of
-from spillover.league.standings import compare, standings_of
+from spillover.league.standings import standings_of
 from spillover.league.store import reading
 from spillover.league.wording import NOT_ENOUGH, count, number, span
 from spillover.seats.usage import dollars
@@ -44,7 +44,7 @@ def print_estimate(estimate: Estimate) -> None:
 def print_standings(folder: Path, *, as_json: bool) -> None:
     with reading(folder) as store:
         standings = standings_of(store)
-    sections, notes = list(sections_of(standings)), list(league_notes(standings))
+    sections, notes = list(sections_of(standings, prompts=True)), list(league_notes(standings))
     if as_json:
         print_json(standings.as_json())
         for note in [note for section in sections for note in section.notes] + notes:
@@ -67,12 +67,12 @@ def print_standings(folder: Path, *, as_json: bool) -> None:
         paragraph(note, style="yellow")
 
 
-def print_comparison(folder: Path, first: str, second: str, *, as_json: bool) -> None:
+def print_comparison(folder: Path, first: str, second: str, *, player: str | None = None, as_json: bool) -> None:
     with reading(folder) as store:
         standings = standings_of(store)
-    comparisons = compare(standings, first, second)
+    comparisons = compare(standings, first, second, player)
     if as_json:
-        print_json(comparisons[0] if len(standings.contests) == 1 else comparisons)
+        print_json(comparisons[0] if player or len(standings.contests) == 1 else comparisons)
     else:
         for comparison in comparisons:
             paragraph(_in_words(comparison, first, second))
@@ -80,7 +80,10 @@ def print_comparison(folder: Path, first: str, second: str, *, as_json: bool) ->
         warn(note)
 
 
-def _in_words(found: dict[str, Any], first: str, second: str) -> str:
+def _in_words(found: Comparison, first: str, second: str) -> str:
+    subject = found.get("player", found["game"])
+    if found["failed"]:
+        return f"{subject}: No verdict: episodes of {' and '.join(found['failed'])} failed, and are still to be played."
     mean = Mean(found["difference"], found["low"], found["high"])
     like = max(abs(value or 0) for value in mean)
     if found["unranked"]:
@@ -98,4 +101,4 @@ def _in_words(found: dict[str, Any], first: str, second: str) -> str:
         verdict = f"They are not separated. These seeds could show a difference of {number(found['detectable'], like)}."
     interval = NOT_ENOUGH if mean.low is None else f"95% interval {span(mean, like, signed=True)}"
     difference = f"{first} − {second} = {number(mean.mean, like, signed=True)}"
-    return f"{found['game']}: {difference} ({interval}) on {count(found['seeds'], 'seed')}. {verdict}"
+    return f"{subject}: {difference} ({interval}) on {count(found['seeds'], 'seed')}. {verdict}"
