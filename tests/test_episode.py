@@ -117,3 +117,8 @@ def test_simulate_reports_progress_and_takes_any_iterable_of_seeds():
 
 def test_every_public_name_exists():
     assert all(getattr(spillover, name).__name__ == name for name in spillover.__all__)
+
+
+@pytest.mark.parametrize("game", ["contagion", "signals", "ecos"])
+def test_default_seeds_are_too_many_to_scan(game):
+    assert 2**49 <= max(spillover.Episode(game).config["seed"] for _ in range(64)) < 2**50

@@ -16,6 +16,7 @@ from spillover.files import write_atomically
 from spillover.game import Game
 from spillover.match import AnyMatch, Decision, Json, Match, Player, Stop
 from spillover.registry import find_game
+from spillover.replay.names import claim_name, remove_stale_transcript
 from spillover.reply_values import text_in
 
 LONGEST_CAUSE = 200
@@ -124,8 +125,9 @@ class Episode:
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Write the replay and return its path. A file that is named is replaced; a generated name is a new one."""
         data = replay.encode(self._rules, self._match, self._as_recorded)
-        target = replay.claim_name(self._rules, self._match.config) if path is None else Path(path)
+        target = claim_name(self._rules, self._match.config) if path is None else Path(path)
         write_atomically(target, gzip.compress(data) if target.suffix == ".gz" else data)
+        remove_stale_transcript(target, self._match)
         return target
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -21,6 +21,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:  # it names the draft, or no file at all
+        raise OSError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         draft.unlink(missing_ok=True)
 
@@ -59,16 +61,3 @@ def check_writable(path: Path) -> None:
     except OSError as error:
         reason = "part of its folder's path is a file" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"Cannot write {path}: {reason}.") from error
-
-
-def claim_unused(path: Path) -> Path:
-    """Create `path`, or else the first free numbered name beside it, as an empty file that nobody else will take."""
-    candidate, number = path, 1
-    while True:
-        try:
-            candidate.touch(exist_ok=False)
-        except FileExistsError:
-            number += 1
-            candidate = path.with_stem(f"{path.stem}-{number}")
-        else:
-            return candidate

@@ -74,6 +74,9 @@ class Match(Generic[ConfigT, StateT]):
     turns: tuple[Turn[StateT], ...] = ()
     stop: Stop | None = None
 
+    run: str = ""
+    """A random name that its replay and its transcript share. Empty where there is no transcript."""
+
     @classmethod
     def start(cls, engine: Engine, config: ConfigT, players: Sequence[Player] | None = None) -> Self:
         state: Any = engine.state()

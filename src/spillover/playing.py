@@ -10,16 +10,15 @@ from typing import Any
 from spillover.config import BaseConfig
 from spillover.episode import Episode, episode_of
 from spillover.errors import CostLimitError, InputError, brief
-from spillover.files import check_writable
 from spillover.game import Game
 from spillover.loops import run_to_end
+from spillover.record_files import RecordFiles
 from spillover.referee import Referee, Watcher
 from spillover.registry import find_game
 from spillover.seating import fill_table
 from spillover.seats.choosing import DEFAULT_WAIT, SeatChoice, make_seat
 from spillover.seats.model.account import Account
 from spillover.seats.model.connections import Connections
-from spillover.transcript import transcript_path
 
 
 def play(
@@ -38,18 +37,16 @@ def play(
     """Play one episode and return it, finished.
 
     `seats` are filled in order, and the rest by `fill` or the game's fallback bot. With `out`, the replay is written
-    there and the transcript beside it, even if the run is cut short. A seat that cannot play raises SeatError.
+    there and the transcript beside it, as the game goes on. A seat that cannot play raises SeatError.
     """
     rules = find_game(game)
     settings = rules.config.resolve(config, variant=variant, seed=seed)
-    sitting = Sitting(rules, settings, fill_table(rules, seats, fill), timed=timed, wait=wait, max_cost=max_cost)
-    if out is not None:
-        check_writable(Path(out))
+    files = None if out is None else RecordFiles(rules, Path(out))
+    sitting = Sitting(rules, settings, fill_table(rules, seats, fill), timed, wait, max_cost, files)
     try:
         return sitting.play()
     finally:
-        if out is not None and sitting.has_record:
-            sitting.save(Path(out))
+        sitting.save()
 
 
 @dataclass
@@ -62,16 +59,13 @@ class Sitting:
     timed: bool = False
     wait: float = DEFAULT_WAIT
     max_cost: float | None = None
+    files: RecordFiles | None = None
     watcher: Watcher | None = None
     referee: Referee = field(init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.wait, int | float) or not 0 < self.wait < math.inf:
             raise InputError(f"The wait must be a number of seconds above 0, not {brief(self.wait)}.")
-
-    @property
-    def has_record(self) -> bool:
-        return hasattr(self, "referee") and (bool(self.referee.match.turns) or self.referee.match.done)
 
     def play(self) -> Episode:
         try:
@@ -82,8 +76,9 @@ class Sitting:
             raise
         return episode_of(self.game, self.referee.match)
 
-    def save(self, path: Path | None) -> list[Path]:
-        return save_record(self.referee, path)
+    def save(self) -> None:
+        if hasattr(self, "referee"):
+            self.referee.save()
 
     async def _play(self) -> None:
         async with Connections(Account(self.max_cost), seats=self.game.seats) as connections:
@@ -92,14 +87,6 @@ class Sitting:
                 for seat, choice in enumerate(self.choices)
             ]
             clocks = self.game.clocks(self.config) if self.timed else None
-            self.referee = Referee(self.game, self.config, seats, clocks=clocks, wait=self.wait, watcher=self.watcher)
+            options: Any = {"clocks": clocks, "wait": self.wait, "files": self.files, "watcher": self.watcher}
+            self.referee = Referee(self.game, self.config, seats, **options)
             await self.referee.run()
-
-
-def save_record(referee: Referee, path: Path | None) -> list[Path]:
-    """Write the replay and, unless only bots played, the transcript beside it. Returns their paths."""
-    paths = [episode_of(referee.game, referee.match).save(path)]
-    if any(seat.kind != "bot" for seat in referee.seats):
-        paths.append(transcript_path(paths[0]))
-        referee.transcript.save(paths[1])
-    return paths

@@ -26,6 +26,7 @@ class Recording:
     turns: Sequence[Sequence[Decision]]
     stop: Stop | None
     results: Json
+    run: str = ""
 
     hashes: Sequence[int] | None = None
     """One for each tick from the first, in a format that has them."""

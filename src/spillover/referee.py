@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,9 +13,10 @@ from itertools import compress
 from spillover.asking import Answer, ask
 from spillover.config import BaseConfig
 from spillover.decisions import decision_from, fallback_decision
-from spillover.errors import CostLimitError, SeatError
+from spillover.errors import CostLimitError, InputError, SeatError
 from spillover.game import Clocks, Game
 from spillover.match import AnyMatch, Decision, Match, Player, Stop
+from spillover.record_files import RecordFiles, is_finished
 from spillover.seats.base import Request, Seat
 from spillover.seats.choosing import DEFAULT_WAIT, cannot_play
 from spillover.seats.clock import Clock
@@ -57,13 +59,15 @@ class Referee:
         clocks: Clocks | None = None,
         wait: float = DEFAULT_WAIT,
         live: bool = False,
+        files: RecordFiles | None = None,
         watcher: Watcher | None = None,
     ) -> None:
-        self.game, self.seats = game, seats
+        self.game, self.seats, self.files = game, seats, files
         names = config.players if config.names_its_players else [seat.name for seat in seats]
         players = [Player(name, seat.kind) for name, seat in zip(names, seats, strict=True)]
-        self.match: AnyMatch = Match.start(game.engine, config, players)
-        self.transcript = Transcript(game, config, players, [seat.system_prompt for seat in seats])
+        run = secrets.token_hex(8) if any(seat.kind != "bot" for seat in seats) else ""
+        self.match: AnyMatch = replace(Match.start(game.engine, config, players), run=run)
+        self.transcript = Transcript.start(game, self.match, [seat.system_prompt for seat in seats])
         self._clocks, self._wait, self._live, self._watcher = clocks, wait, live, watcher or Watcher()
         if clocks:
             self._compile_kernels()
@@ -109,12 +113,23 @@ class Referee:
                 await asyncio.wait(tasks)
             for seat, (answer, decision) in enumerate(zip(answers, played, strict=True)):
                 self.transcript.add(turn, seat, decision, answer.attempts)
+        try:
+            if self.files:
+                self.files.keep_up(self.match, self.transcript)
+        except (InputError, OSError) as error:
+            self._watcher.notice(f"{error} The game goes on.")
         self._watcher.turn_played(self.match)
         return max(clock.used + clock.queued for clock in clocks) - max(clock.used for clock in clocks)
 
     def stop(self, cause: str) -> None:
         if not self.match.done:
             self.match = replace(self.match, stop=Stop(cause=cause))
+
+    def save(self) -> None:
+        """Write the files a last time, unless the run ended before anything was played or paid for."""
+        paid = any(attempt.cost or attempt.unsettled for entry in self.transcript.entries for attempt in entry.attempts)
+        if self.files and (self.match.turns or is_finished(self.match) or paid):
+            self.files.save(self.match, self.transcript)
 
     async def _decide(self, number: int, turn: int, clock: Clock, answer: Answer) -> Decision:
         seat, match = self.seats[number], self.match

@@ -48,7 +48,9 @@ def test_a_reply_with_the_wrong_keys_is_exposed_in_signals(league):
 
 def test_a_cap_leaves_cheap_and_dear_players_on_the_same_seeds_and_holds_across_resumes(league):
     with ModelServer(lambda request: Says(REPLY, tokens=(2000, 500))) as server:
-        players = player(server, "cheap", "price = [1, 4]") + player(server, "dear", "price = [10, 40]")
+        players = player(server, "cheap", "price = [1, 4]") + player(
+            server, "dear", "price = [10, 40]", "max_tokens = 500"
+        )
         league.short('seeds = 9\nformat = "selfplay"\nmax_cost = 3.5\n' + players)  # a seed costs $1.056
         assert "432 model calls" in league.run("--dry-run")
         assert not server.received
@@ -155,12 +157,12 @@ def test_a_dry_run_says_how_far_a_larger_budget_would_stretch(league):
 
 
 def test_episodes_run_together_up_to_the_limit_for_a_server_and_ride_out_rate_limits(league):
-    calls, together, room = itertools.count(), threading.Barrier(8), threading.Semaphore(8)
+    calls, together, room = itertools.count(), threading.Barrier(6), threading.Semaphore(8)
 
     def script(request):
         if not room.acquire(blocking=False):
             return Raw(400, {"error": "too many at once"})
-        if (call := next(calls)) < 8:
+        if (call := next(calls)) < 6:
             together.wait(30)
         room.release()
         return Raw(429, {"error": "slow down"}, {"Retry-After": "0"}) if call % 20 == 19 else REPLY

@@ -1,10 +1,12 @@
 """Files as earlier releases wrote them. They are never written again: each must open, whole, in every later release."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 import spillover
+from spillover import replay
 from spillover.transcript import read_transcript
 from tests.support.command import run
 
@@ -28,8 +30,12 @@ def test_a_replay_of_format_1_opens_whole(game):
 
 @pytest.mark.parametrize("game", SCORES)
 def test_a_transcript_of_format_1_opens_whole(game):
-    config = spillover.load(FOLDER / f"{game}-format-1.replay").config
-    header, first, *rest = read_transcript(FOLDER / f"{game}-format-1.transcript.jsonl", game, config)
+    played, path = replay.read(FOLDER / f"{game}-format-1.replay"), FOLDER / f"{game}-format-1.transcript.jsonl"
+    header, first, *rest = read_transcript(path, played.game, played.match).lines()
+    stored = [json.loads(line) for line in path.read_text().splitlines()]
+    assert header == stored[0] | {"run": ""}
+    for line, as_stored in zip([first, *rest], stored[1:], strict=True):
+        assert line == as_stored | {"attempts": [attempt | {"unsettled": 0} for attempt in as_stored["attempts"]]}
     assert header["seats"][0]["system"] == "A short briefing."
     assert [attempt["verdict"] for attempt in first["attempts"]] == ["invalid", "valid"]
     assert [(line["turn"], line["seat"]) for line in rest] == [(1, 1), (2, 0), (2, 1)]

@@ -8,7 +8,6 @@ import pytest
 
 import spillover
 from spillover import CostLimitError, InputError
-from spillover.transcript import read_transcript
 from tests.support.command import run
 from tests.support.model_server import ModelServer, Says, playing
 
@@ -28,7 +27,7 @@ def play(tmp_path):
 
     def play(*seats, **options):
         episode = spillover.play("contagion", seats, out=tmp_path / "a.replay", **SHORT | options)
-        return episode, read_transcript(tmp_path / "a.transcript.jsonl", "contagion", episode.config)[1:]
+        return episode, [*map(json.loads, (tmp_path / "a.transcript.jsonl").read_text().splitlines()[1:])]
 
     return play
 

@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 import spillover
 from spillover.game import Clocks
-from spillover.playing import save_record
+from spillover.record_files import RecordFiles
 from spillover.referee import Watcher
 from spillover.registry import find_game
 from spillover.server.hosting import OPEN, Host, listen
@@ -101,7 +101,8 @@ def live_table(folder, game, seats=(OPEN,), *, fill=None, config=None, linger=0,
             clocks=replace(unhurried, **clocks),
             commentary=table.notices,
             ready=table.ready.set_result,
-            finished=lambda referee: save_record(referee, table.replay),
+            files=(files := RecordFiles(game, table.replay)),
+            finished=lambda referee: files.save(referee.match, referee.transcript),
             linger=linger,
         )
         loop = asyncio.new_event_loop()

@@ -1,5 +1,8 @@
 """The `spillover` command. Commands import what they need when they run, so that `--help` loads no Numba."""
 
+import signal
+from types import FrameType
+
 import typer
 
 from spillover.cli.commands import games, join, league, play, serve, simulate, verify, view
@@ -22,7 +25,15 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _as_ctrl_c(number: int, frame: FrameType | None) -> None:
+    handler = signal.getsignal(signal.SIGINT)  # an event loop or a server may have put in its own
+    (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
+
+
 def main() -> None:
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:  # nohup still holds
+            signal.signal(ending, _as_ctrl_c)
     try:
         build_app()()
     except (SpilloverError, OSError) as error:

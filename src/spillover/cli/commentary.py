@@ -1,7 +1,6 @@
 """Showing a game as it goes, and how it ended."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -10,6 +9,7 @@ from spillover.cli.output import print_table, say, score_text, warn
 from spillover.game import Game
 from spillover.match import AnyMatch
 from spillover.referee import Referee, Watcher
+from spillover.seats.usage import Usage, dollars
 from spillover.terminal import one_line
 from spillover.transcript import UNKNOWN
 
@@ -39,30 +39,56 @@ def _has_person(match: AnyMatch) -> bool:
     return any(player.kind == "human" for player in match.players)
 
 
+def conclude(referee: Referee, console: Console, print_json: Callable[[object], None] | None) -> None:
+    """Write the files and show the scores. Either is done even if the other fails."""
+    match = referee.match
+    try:
+        referee.save()
+    finally:
+        paths = referee.files.paths if referee.files else []
+        if match.turns or paths or not (match.stop and match.stop.cause):
+            print_scores(referee, console)
+            print_paths(paths, console)
+            if print_json:
+                print_json(referee.game.results(match))
+        else:
+            say(f"Nothing was played ({match.stop.cause}), so nothing is written.", console=console)
+
+
 def print_scores(referee: Referee, console: Console) -> None:
-    match, kinds = referee.match, {seat.kind for seat in referee.seats}
-    headings = ["Seat", "Plays", "Player", "Score"]
-    headings += ["Retries", "Fallbacks"] if kinds != {"bot"} else []
-    headings += ["Tokens in", "Tokens out", "Cost"] if "model" in kinds else []
-    rows = []
-    for seat, (alias, player) in enumerate(zip(referee.game.aliases(match), match.players, strict=True)):
-        retries = sum(len(line["attempts"]) > 1 for line in referee.transcript.lines[1:] if line["seat"] == seat)
-        sources = Counter(decision.source for decision in match.decisions_of(seat))
-        row = [seat, alias, player.name, score_text(match.scores[seat]), retries, sources["fallback"]]
-        usage = referee.transcript.usage(seat)
-        amounts = zip((usage.input_tokens, usage.output_tokens, usage.cost), ("{:,}", "{:,}", "${:.4f}"), strict=True)
-        row += [
-            "" if player.kind != "model" else UNKNOWN if value is None else form.format(value)
-            for value, form in amounts
-        ]
-        rows.append(row[: len(headings)])
+    match = referee.match
+    rows = [
+        {"Seat": seat, "Plays": alias, "Player": match.players[seat].name, "Score": score_text(match.scores[seat])}
+        | _conduct(referee, seat)
+        for seat, alias in enumerate(referee.game.aliases(match))
+    ]
+    headings = max(map(list, rows), key=len)
     say("", console=console)
-    print_table(headings, rows, words=3, console=console)
+    print_table(headings, [[row.get(heading, "") for heading in headings] for row in rows], words=3, console=console)
     say("", console=console)
+    if (unsettled := sum(map(referee.transcript.usage, range(len(rows))), Usage()).unsettled) != 0:
+        say(f"Calls that never returned may have cost more: up to {dollars(unsettled)}.", console=console)
     if match.stop:
         say(f"Ended early: {match.stop.cause or match.stop.ending}.", console=console)
 
 
+def _conduct(referee: Referee, seat: int) -> dict[str, object]:
+    if not referee.transcript.has_players:
+        return {}
+    decisions, usage = referee.match.decisions_of(seat), referee.transcript.usage(seat)
+    idle = sum(decision.idle and decision.source in ("player", "retry") for decision in decisions)
+    cells: dict[str, object] = {
+        "Retries": sum(len(entry.attempts) > 1 for entry in referee.transcript.of_seat(seat)),
+        "Fallbacks": sum(decision.source == "fallback" for decision in decisions),
+        "No order": f"{idle / len(decisions):.1%}" if idle else 0,
+    }
+    if referee.seats[seat].kind == "model":
+        for heading, tokens in ("Tokens in", usage.input_tokens), ("Tokens out", usage.output_tokens):
+            cells[heading] = UNKNOWN if tokens is None else f"{tokens:,}"
+        cells["Cost"] = UNKNOWN if usage.cost is None else f"${usage.cost:.4f}"
+    return cells
+
+
 def print_paths(paths: Sequence[Path], console: Console) -> None:
-    for label, path in reversed([*zip(("Replay", "Transcript"), paths, strict=False)]):
-        say(f"{label}: {path}", console=console)
+    for path in paths:
+        say(f"{'Transcript' if path.name.endswith('.transcript.jsonl') else 'Replay'}: {path}", console=console)

@@ -4,21 +4,16 @@ import math
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable
 from ipaddress import ip_address
-from pathlib import Path
 from urllib.parse import urlencode
 
 from rich.console import Console
 
-from spillover import replay
-from spillover.cli.commentary import print_paths, print_scores
 from spillover.cli.output import say, warn
 from spillover.config import BaseConfig
 from spillover.game import Clocks, Game
 from spillover.match import AnyMatch
-from spillover.playing import save_record
-from spillover.referee import Referee, Watcher
+from spillover.referee import Watcher
 from spillover.server.routes import Tokens
 from spillover.terminal import one_line
 
@@ -63,16 +58,3 @@ def _site_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     name = socket.gethostname() if ip_address(host).is_unspecified else f"[{host}]" if ":" in host else host
     return f"http://{name}:{port}/client"
-
-
-def conclude(referee: Referee, out: Path | None, console: Console, print_json: Callable[[object], None] | None) -> None:
-    stop = referee.match.stop
-    if not referee.match.turns and stop and stop.cause:
-        say(f"Nothing was played ({stop.cause}), so nothing is written.", console=console)
-        return
-    paths = save_record(referee, out)
-    replay.read(paths[0]).raise_for_mismatch()
-    print_scores(referee, console)
-    print_paths(paths, console)
-    if print_json:
-        print_json(referee.game.results(referee.match))

@@ -156,15 +156,15 @@ def played_from(referee: Referee) -> Played:
         if match.players[seat].kind != "bot"
     ]
     scored = _by_place(places, np.array([match.scores], float), measures)
-    return Played(scored, conduct, replay.encode(game, match, {}), json.dumps(referee.transcript.lines).encode())
+    return Played(scored, conduct, replay.encode(game, match, {}), json.dumps(referee.transcript.lines()).encode())
 
 
 def _conduct(referee: Referee, match: AnyMatch, seat: int, place: int) -> Conduct:
-    decisions, attempts = match.decisions_of(seat), referee.transcript.attempts[seat]
+    decisions, attempts = match.decisions_of(seat), referee.transcript.attempts(seat)
     own = [decision for decision in decisions if decision.source != "fallback"]
     served_by = dict.fromkeys(one_line(attempt.model) for attempt in attempts if attempt.model)
-    lines = [line for line in referee.transcript.lines if line.get("seat") == seat and line.get("source") == "fallback"]
-    problem = lines[0]["attempts"][-1]["problem"] if lines else None
+    failed = (entry for entry in referee.transcript.of_seat(seat) if entry.source == "fallback")
+    problem = next((entry.attempts[-1].problem for entry in failed), None)
     return Conduct(
         place=place,
         player=match.players[seat].name,

@@ -2,6 +2,6 @@
 
 from spillover.replay.reading import decode, read
 from spillover.replay.verification import Replay
-from spillover.replay.writing import claim_name, encode
+from spillover.replay.writing import encode
 
-__all__ = ["Replay", "claim_name", "decode", "encode", "read"]
+__all__ = ["Replay", "decode", "encode", "read"]

@@ -37,6 +37,7 @@ class Preamble(OwnChat):
     k: Literal["spillover"]
     format: int
     game: str
+    run: Text = ""
     players: list[Seated]
     params: list[int]
     """The config as the engine takes it, so that a page can play the replay with no Python."""

@@ -106,7 +106,7 @@ def _read_records(cursor: "_Cursor", container: Container) -> None:
     raise ReplayError(f"it has more than {MOST_RECORDS:,} records")
 
 
-def json_object(text: str) -> Json | None:
+def json_object(text: str | bytes) -> Json | None:
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):

@@ -123,6 +123,7 @@ def _own_recording(game: Game, file: container.Container, data: bytes) -> Record
         hashes=file.hashes,
         audit=lambda match: _check_checksum(file, data),
         as_recorded=preamble.as_recorded,
+        run=preamble.run,
     )
 
 

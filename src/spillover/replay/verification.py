@@ -26,7 +26,7 @@ class Replay:
 
 def play_again(name: str, game: Game, recording: Recording) -> Replay:
     _check_safe(game, recording)
-    match: AnyMatch = Match.start(game.engine, recording.config, recording.players)
+    match: AnyMatch = replace(Match.start(game.engine, recording.config, recording.players), run=recording.run)
     for decisions in recording.turns:
         if not match.done:
             match = match.after(decisions)

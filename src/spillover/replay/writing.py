@@ -1,15 +1,12 @@
 """From a match to the bytes of its replay."""
 
 import hashlib
-import re
 import time
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
 from spillover.config import BaseConfig
-from spillover.files import check_writable, claim_unused
 from spillover.game import Game
 from spillover.match import AnyMatch, Json
 from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result, Seated
@@ -51,6 +48,7 @@ def _preamble(game: Game, match: AnyMatch, as_recorded: Json) -> Preamble:
         k="spillover",
         format=FORMAT_VERSION,
         game=game.name,
+        run=match.run,
         players=[Seated(**vars(player)) for player in match.players],
         params=flat_params(match.config),
         as_recorded=as_recorded,
@@ -60,11 +58,3 @@ def _preamble(game: Game, match: AnyMatch, as_recorded: Json) -> Preamble:
 def flat_params(config: BaseConfig) -> list[int]:
     integers: list[int] = np.frombuffer(config.params().raw.tobytes(), np.int64).tolist()
     return integers
-
-
-def claim_name(game: Game, config: BaseConfig, folder: Path = Path()) -> Path:
-    """A new, empty file in `folder`, named after the episode."""
-    variant = re.sub(r"[^\w-]", "_", config.variant[:40])
-    path = folder / f"{game.name}-{variant}-{config.seed}.replay"
-    check_writable(folder / ".replay")
-    return claim_unused(path)

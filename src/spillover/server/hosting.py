@@ -19,6 +19,7 @@ from spillover.config import BaseConfig
 from spillover.dialect import dialect_of
 from spillover.errors import CostLimitError, InputError
 from spillover.game import Clocks, Game
+from spillover.record_files import RecordFiles
 from spillover.referee import Referee, Watcher
 from spillover.seats.base import Seat
 from spillover.seats.choosing import DEFAULT_WAIT, HUMAN, SeatChoice, make_seat
@@ -51,6 +52,7 @@ class Host:
 
     wait: float = DEFAULT_WAIT
     max_cost: float | None = None
+    files: RecordFiles | None = None
 
     linger: float = 0
     """The seconds to stay up after `finished`."""
@@ -64,7 +66,7 @@ class Host:
     async def serve(self, listener: socket.socket) -> None:
         async with Connections(Account(self.max_cost), seats=self.game.seats) as connections:
             seats = [self._seat(number, connections) for number in range(self.game.seats)]
-            table = Table(self.game, self.config, seats, self.clocks, self.commentary)
+            table = Table(self.game, self.config, seats, self.clocks, self.files, self.commentary)
             audience = Audience(table, partial(pages.replay_page, self.game))
             tokens = _tokens_for(self.config, table.remotes, self.game.seats)
             server = _Server(Routes(table, audience, tokens), self.halt)

@@ -13,6 +13,7 @@ from spillover.config import BaseConfig
 from spillover.dialect import dialect_of
 from spillover.game import Clocks, Game
 from spillover.match import AnyMatch, Decision, Player, Stop
+from spillover.record_files import RecordFiles
 from spillover.referee import Referee, Watcher
 from spillover.seats.base import Seat
 from spillover.server.remote import RemoteSeat
@@ -28,10 +29,11 @@ class Table(Watcher):
         config: BaseConfig,
         seats: Sequence[Seat],
         clocks: Clocks,
+        files: RecordFiles | None,
         commentary: Watcher,
     ) -> None:
         self.game, self.dialect, self.clocks = game, dialect_of(game), clocks
-        self.referee = Referee(game, config, seats, clocks=clocks, live=True, watcher=self)
+        self.referee = Referee(game, config, seats, clocks=clocks, live=True, files=files, watcher=self)
         self.remotes = {seat.number: seat for seat in seats if isinstance(seat, RemoteSeat)}
         self.phase: Phase = "lobby"
         self.deciding: set[int] = set()

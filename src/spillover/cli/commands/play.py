@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,9 +27,9 @@ def play(
 ) -> None:
     """Play one episode, and write its replay."""
     from spillover.cli import output
-    from spillover.cli.commentary import Commentary, print_paths, print_scores
-    from spillover.files import check_writable
+    from spillover.cli.commentary import Commentary, conclude, print_paths
     from spillover.playing import Sitting
+    from spillover.record_files import RecordFiles
     from spillover.registry import find_game
     from spillover.seating import fill_table
 
@@ -38,18 +37,14 @@ def play(
     config = rules.config.resolve(options.config_from(settings), variant=variant, seed=seed)
     choices = options.with_model_options(fill_table(rules, seat, fill), option)
     console = output.err if as_json else output.out
-    sitting = Sitting(rules, config, choices, timed, wait, max_cost, Commentary(rules, console))
-    check_writable(out or Path(f"{game}.replay"))
+    files = RecordFiles(rules, out)
+    sitting = Sitting(rules, config, choices, timed, wait, max_cost, files, Commentary(rules, console))
     print_json = output.reserve_standard_output() if as_json else None
     try:
         with output.compile_notice():
-            episode = sitting.play()
+            sitting.play()
     except BaseException:
-        if sitting.has_record:
-            print_paths(sitting.save(out), output.err)
+        sitting.save()
+        print_paths(files.paths, output.err)
         raise
-    paths = sitting.save(out)
-    print_scores(sitting.referee, console)
-    print_paths(paths, console)
-    if print_json:
-        print_json(episode.results())
+    conclude(sitting.referee, console, print_json)

@@ -1,6 +1,5 @@
 import math
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -53,8 +52,9 @@ def serve(
     import asyncio
 
     from spillover.cli import output
-    from spillover.cli.live import LiveCommentary, announce, conclude
-    from spillover.files import check_writable
+    from spillover.cli.commentary import conclude
+    from spillover.cli.live import LiveCommentary, announce
+    from spillover.record_files import RecordFiles
     from spillover.registry import find_game
     from spillover.seating import fill_table
     from spillover.server import coworld
@@ -78,7 +78,7 @@ def serve(
     config = rules.config.resolve(options.config_from(settings), variant=variant, seed=seed)
     choices = options.with_model_options(fill_table(rules, seat, fill or OPEN), option)
     clocks = rules.clocks(config) if clock is None else with_decision_time(rules.clocks(config), _seconds_in(clock))
-    check_writable(out or Path(f"{game}.replay"))
+    files = RecordFiles(rules, out)
     console = output.err if as_json else output.out
     print_json = output.reserve_standard_output() if as_json else None
     with listen(host or DEFAULT_HOST, DEFAULT_PORT if port is None else port) as listener, output.compile_notice():
@@ -89,7 +89,8 @@ def serve(
             clocks=clocks,
             commentary=LiveCommentary(rules, console),
             ready=lambda tokens: announce(rules, config, clocks, listener, tokens, console, open_browser=solo),
-            finished=lambda referee: conclude(referee, out, console, print_json),
+            finished=lambda referee: conclude(referee, console, print_json),
+            files=files,
             wait=wait,
             max_cost=max_cost,
         )

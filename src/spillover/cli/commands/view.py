@@ -26,7 +26,8 @@ def view(
     from spillover.cli.output import compile_notice, say, warn
     from spillover.errors import InputError
     from spillover.files import write_atomically
-    from spillover.transcript import read_transcript, transcript_path
+    from spillover.replay.names import transcript_path
+    from spillover.transcript import read_transcript
     from spillover.viewer import page_for
 
     with compile_notice():
@@ -37,7 +38,7 @@ def view(
             and any(given and given.exists() and out.samefile(given) for given in (file, transcript))
         ):
             raise InputError(f"The page would replace {out}, which it is made from. Give --out another name.")
-        lines = read_transcript(transcript, played.game.name, played.match.config.resolved()) if transcript else None
+        lines = read_transcript(transcript, played.game, played.match).lines() if transcript else None
         page = page_for(played, lines)
     target = out or Path(tempfile.mkdtemp(prefix="spillover-"), f"{played.game.name}.html")
     write_atomically(target, page.encode())
