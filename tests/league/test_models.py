@@ -38,8 +38,8 @@ def test_a_model_that_answers_in_prose_is_listed_but_not_ranked(league):
     assert "No verdict" in league.command("compare", league.out, "prose", "terse").output
 
 
-def test_a_reply_with_the_wrong_keys_is_exposed_in_signals(league):
-    with ModelServer(lambda request: {"foo": 1}) as server:
+def test_a_model_that_never_gives_an_order_is_exposed_in_signals(league):
+    with ModelServer(lambda request: {"orders": []}) as server:
         league.write('game = "signals"\nseeds = 1\nreferences = false\n' + player(server, "mute"))
         assert "mute gave no order in 100.0% of its decisions" in league.run()
     assert league.rows()["mute"]["idle_share"] == 1

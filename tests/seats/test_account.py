@@ -65,7 +65,7 @@ def test_a_server_that_ignores_the_output_limit_passes_the_limit_of_cost_no_more
 def test_calls_that_the_clock_cuts_off_at_a_live_table_are_charged_and_shown(tmp_path):
     table = ["signals", "--port", 0, "--fill", "openai:m", "--clock", 0.2, "--max-cost", 1.05, "--out", "a.replay"]
     with ModelServer(lambda request: SILENCE) as server:
-        options = ["-o", "price=0,10", "-o", "max_tokens=10000", "--set", "turnSpacingMs=0"]
+        options = ["-o", "price=0,10", "-o", "max_tokens=10000"]
         done = run("serve", *table, *options, cwd=tmp_path, env=server.variables())
     assert (done.returncode, len(server.received) <= 10) == (1, True), done.stderr
     assert re.search(r"never returned may have cost more: up to \$1\.00", done.stdout)

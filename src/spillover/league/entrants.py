@@ -68,7 +68,7 @@ class Entrants:
         files = Snapshot([_beside(self._folder, path) for path in section.files])
         declared = {"revision": section.revision, "files": files.digest if files.files else None}
         if given is None and is_model(seat):
-            model = _model(seat, options, self._folder)
+            model = _model(seat, options | {"name": name or None}, self._folder)
             profile = Profile(kind="model", seat=seat, identity=_of_model(model, game, config) | declared)
             return Entrant(name, model, profile, files, Snapshot([]))
         if options:

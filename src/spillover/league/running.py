@@ -103,7 +103,7 @@ class Run:
     def _has_room(self) -> bool:
         jobs = self._under_way["bot"] + self._under_way["code"]
         requests = sum(throttle.limit for throttle in self._throttles)
-        return jobs < 2 * self._workers.capacity() and self._under_way["model"] <= 2 * requests
+        return jobs < 2 * self._workers.capacity() and self._under_way["model"] < max(1, 2 * requests)
 
     def _start(self, blocks: NDArray[np.intp], with_models: Seatings) -> None:
         with_code, bots = self._schedule.fixtures(blocks, "code"), self._schedule.fixtures(blocks, "bot")

@@ -44,7 +44,7 @@ def serve(
     port: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=65_535, help=f"Default: {DEFAULT_PORT}. 0 takes any free one.")
     ] = None,
-    wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long a model's server may stay silent.")] = 600,
+    wait: Annotated[float, typer.Option(metavar="SECONDS", help="For a model's answer, or for code to load.")] = 600,
     max_cost: options.MaxCost = None,
     as_json: options.AsJson = False,
 ) -> None:

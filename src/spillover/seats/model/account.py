@@ -96,7 +96,8 @@ class Account:
         if cost is None and self.limit is not None:
             self.kept += reserve.amount
             self._refusal = NoUsageError(
-                f"The server of {reserve.model.model} reports no usage, so the limit of cost cannot be kept."
+                f"The server of '{reserve.model.name or reserve.model.model}' reports no usage, "
+                "so the limit of cost cannot be kept."
             )
         self.spent += cost or 0
         if (cost or 0) > reserve.amount:

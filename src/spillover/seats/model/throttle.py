@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 FEWEST_ANSWERS = 4  # in a round, or one long answer would decide it
 SLOWER = 1.5  # a server that queues takes twice as long for twice as many, and one with room no longer
 NOISE_SECONDS = 0.1
-SAFE_SHARE = 0.75  # of its time limit, for a request
+SAFE_SHARE = 0.6  # of its time limit, for a request
 
 
 @dataclass(eq=False)
@@ -86,7 +86,7 @@ class Throttle:
             return
         safe = int(load * SAFE_SHARE / max(finished.greatest_share, SAFE_SHARE / 2))  # even if the server queues
         if self._refused_at is not None:  # creep past a rate limit, since each refusal costs a pause
-            safe = min(safe, max(self._refused_at // 2, load + 1 + load // 8))
+            safe = min(safe, max(self._refused_at * 3 // 4, load + 1 + load // 8))
         self._start_round(max(self.limit, safe))
 
     def _start_round(self, limit: int) -> None:
