@@ -23,6 +23,15 @@ class Round:
     greatest_share: float = 0
     """Of its time limit, that any of them took."""
 
+    @property
+    def usual_seconds(self) -> float:
+        return max(NOISE_SECONDS, statistics.median(self.seconds))
+
+    @property
+    def safe_load(self) -> float:
+        """The requests in flight at which none would near its time limit, even if the server queues them all."""
+        return self.most_in_flight * SAFE_SHARE / max(self.greatest_share, 1e-9)
+
 
 class Throttle:
     """The limit doubles after a round of prompt answers, and halves after a slower one or a burst of refusals.
@@ -36,7 +45,7 @@ class Throttle:
         self.limit = min(first, ceiling)
         self.in_flight = 0
         self._round = Round()
-        self._usual_seconds: float | None = None
+        self._before: Round | None = None
         self._refused_at: int | None = None
         self._waiting: deque[asyncio.Future[None]] = deque()
 
@@ -76,15 +85,14 @@ class Throttle:
             self._start_round(self._refused_at // 2)
 
     def _judge(self, finished: Round) -> None:
-        before, now = self._usual_seconds, max(NOISE_SECONDS, statistics.median(finished.seconds))
-        self._usual_seconds, load = now, min(self.limit, finished.most_in_flight)
-        is_slower = before is not None and now > SLOWER * before
+        before, self._before = self._before or finished, finished
+        load, slowdown = min(self.limit, finished.most_in_flight), finished.usual_seconds / before.usual_seconds
         # Fewer requests made for quicker answers, but not yet for safe ones.
-        still_queues = before is not None and before > SLOWER * now and finished.greatest_share > SAFE_SHARE / 2
-        if is_slower or still_queues:
+        still_queues = slowdown < 1 / SLOWER and finished.safe_load < 2 * load
+        if slowdown > SLOWER or still_queues:
             self._start_round(load // 2)
             return
-        safe = int(load * SAFE_SHARE / max(finished.greatest_share, SAFE_SHARE / 2))  # even if the server queues
+        safe = int(min(2 * load, finished.safe_load, before.safe_load))
         if self._refused_at is not None:  # creep past a rate limit, since each refusal costs a pause
             safe = min(safe, max(self._refused_at * 3 // 4, load + 1 + load // 8))
         self._start_round(max(self.limit, safe))
