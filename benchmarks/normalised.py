@@ -15,7 +15,7 @@ from spillover.registry import find_game
 
 SEED_COUNTS = (5, 10, 30, 200, 2000)
 WIDTH_AT = 10
-TRIALS = 2000
+TRIALS, OVERALL_TRIALS = 2000, 500
 SUITE = {"contagion": "fog", "signals": None, "ecos": None}
 PLAYERS = {
     "contagion": ["sentinel", "expert", "blind", *SIMPLE_PLAYERS],
@@ -58,9 +58,9 @@ def half_width(sample):
     return (high - low) / 2
 
 
-def line(name, measure, populations, chance):
+def line(name, measure, populations, trials, chance):
     truth, samples = np.mean([each.whole(measure) for each in populations]), defaultdict(list)
-    for _ in range(TRIALS):
+    for _ in range(trials):
         for count, *by_game in zip(SEED_COUNTS, *(each.trial(measure, chance) for each in populations), strict=True):
             samples[count].append(Series.mean_of(by_game).sample())
     plain = np.linalg.norm([each.plain_half_width(measure, chance) for each in populations]) / len(populations)
@@ -77,6 +77,7 @@ def main():
     print(f"| Player | {' | '.join(headings)} |\n|---{'|--:' * len(headings)}|")
     for game, players in PLAYERS.items():
         for player in players:
-            line(f"{SUITE[game] or game} {player}", Scale.normalised, [Population(game, player)], chance)
+            line(f"{SUITE[game] or game} {player}", Scale.normalised, [Population(game, player)], TRIALS, chance)
     for player in None, "expert", "blind":
-        line(f"overall {player or 'fallback'}", Scale.bounded, [Population(game, player) for game in SUITE], chance)
+        populations = [Population(game, player) for game in SUITE]
+        line(f"overall {player or 'fallback'}", Scale.bounded, populations, OVERALL_TRIALS, chance)

@@ -148,6 +148,13 @@ def test_two_games_with_the_same_anchors_are_no_surer_than_one():
     assert one.sample().error > 20 * Series(one.values).sample().error
 
 
+def test_an_anchor_that_hardly_varies_does_not_magnify_its_last_digits():
+    luck = np.random.default_rng(3).normal(size=(200, 1))
+    anchors = Anchors(np.array([5 + 1e-12 * luck, 105 + 10 * luck]))
+    controls = np.array([anchors.scores[0, :10], np.full((10, 1), np.nan)])
+    assert Scale(anchors, controls).normalised(np.full((10, 1), 55.0)).values == pytest.approx(50, abs=1)
+
+
 def test_each_role_is_normalised_on_its_own_scale_and_a_collapse_is_bounded():
     anchors = Anchors(np.repeat([[[1.0, 100]], [[2.0, 300]]], 60, axis=1))
     scale, scores = Scale(anchors, anchors.scores[:, :2]), np.array([[2.0, 100], [-99, 100]])

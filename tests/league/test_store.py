@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from spillover import InputError
-from spillover.league.store import writing
+from spillover.league.store import reading, writing
 
 HERE = Path(__file__).parent
 NOBODY = 65534
@@ -109,3 +109,14 @@ def test_a_released_store_names_every_model_that_its_transcripts_do(league):
     assert "answered by more than one model: m-0001; m-0002" in league.text()
     league.command("export", league.out)
     assert (league.out / "seats.csv").read_text().count(",m-0001 | m-0002,") == 1
+
+
+def test_a_store_of_format_2_is_still_read_and_gives_the_same_secret_seeds(league):
+    league.out.mkdir()
+    shutil.copy(HERE / "format-2.sqlite", league.out / "league.sqlite")
+    with reading(league.out) as store:
+        assert store.league().seeds(store.secret()).tolist() == [279391895625701, 184609645624502]
+    model = league.rows()["model"]
+    assert [model[key] for key in ("mean", "normalised", "cost")] == pytest.approx([3374.6667, -127.62186, 0.0576])
+    exported = league.command("export", league.out, "--player", "model", "--min-gain", "-inf", "--include-test")
+    assert "Wrote 48 decisions" in exported.output

@@ -28,7 +28,8 @@ def summary_of(standings: Standings) -> str:
     seeds = count(planned, f"{standings.league.split} seed")
     lost = f", and up to {dollars(standings.unsettled)} for calls that never returned" if standings.unsettled else ""
     spent = f" {dollars(standings.spent)} spent{lost}." if standings.spent or lost else ""
-    return (f"All players on the same {seeds}." if ranked == planned else f"{ranked:,} of {seeds} are whole.") + spent
+    everyone = "All ranked players" if standings.failures else "All players"
+    return (f"{everyone} on the same {seeds}." if ranked == planned else f"{ranked:,} of {seeds} are whole.") + spent
 
 
 def setting_of(contest: Contest) -> str:

@@ -16,6 +16,7 @@ from spillover.league.terms import Contest, Values
 
 ANCHORS = ("fallback", "expert")
 FLOOR, CEILING = -100, 200  # in the overall score, one seed of one game counts for no less and no more
+STEEPEST_SLOPE = 2  # an anchor that hardly varies, or only by rounding, must not be magnified without end
 JACKKNIFE_GROUPS = 50
 SEEDS_AT_ONCE = 2000  # to bound the memory that the jackknife takes
 
@@ -77,7 +78,8 @@ def _weights(scores: Values) -> Values:
     strays = scores - scores.mean(axis=1, keepdims=True)
     shared = (strays[0] * strays[1]).mean(axis=0).clip(min=0)
     variance = np.tensordot(SHARES, strays, 1).var(axis=1)
-    weights: Values = SHARES.T[:, :, None] * np.divide(shared, variance, np.zeros_like(variance), where=variance > 0)
+    slope = np.divide(shared, variance, np.zeros_like(variance), where=variance > 0)
+    weights: Values = SHARES.T[:, :, None] * slope.clip(max=STEEPEST_SLOPE)
     return weights
 
 
