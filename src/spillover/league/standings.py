@@ -14,6 +14,7 @@ from spillover.league.tally import Tally, failures_by_player, seeds_and_failures
 from spillover.league.terms import Contest, Fixture, League, Seeds, Values
 
 REFERENCE_NAMES = {"idle": "doing nothing", "blind": "best blind policy", "fallback": "fallback", "expert": "expert"}
+OVERALL_KEYS = ("player", "rank", *Mean._fields, "caution", "episodes", "failed_episodes", "seeds", "not_separated")
 
 
 @dataclass
@@ -63,19 +64,7 @@ class Standings:
         rows |= {each.contest.label: [row.as_json() for row in each.table.rows] for each in self.contests}
         if len(rows) == 1:
             return next(iter(rows.values()))
-        keys = (
-            "player",
-            "rank",
-            "mean",
-            "low",
-            "high",
-            "caution",
-            "episodes",
-            "failed_episodes",
-            "seeds",
-            "not_separated",
-        )
-        overall = [{key: row.as_json()[key] for key in keys} for row in self.overall.rows] if self.overall else None
+        overall = self.overall and [{key: row.as_json()[key] for key in OVERALL_KEYS} for row in self.overall.rows]
         return {"overall": overall, "games": rows}
 
 
