@@ -12,5 +12,5 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_real_provider(monkeypatch):
     for key in list(os.environ):
-        if key.startswith(("OPENAI_", "ANTHROPIC_")):
+        if key.startswith(("OPENAI_", "ANTHROPIC_", "OPENROUTER_")):
             monkeypatch.delenv(key)

@@ -153,5 +153,6 @@ def test_a_hosted_game_reads_and_writes_over_http_and_waits_to_be_watched(tmp_pa
     episode = spillover.load(tmp_path / "replay")
     assert (server.returncode, json.loads(results[3]), episode.turn) == (0, episode.results(), 4)
     assert (episode.config["announceVariant"], episode.config["episodeTimeoutSeconds"]) == (True, 300)
-    assert [*map(json.loads, (tmp_path / "all events.json").read_text().splitlines())] == episode.events()
+    events = [*map(json.loads, (tmp_path / "all events.json").read_text().splitlines())]
+    assert events == [{"tick": event.get("week", 0)} | event for event in episode.events()]
     assert "secret-" not in log + replay[3].decode("latin-1")

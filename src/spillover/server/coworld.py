@@ -1,7 +1,7 @@
 """Hosted mode: the config, address and outputs that a Coworld platform names in `COGAME_*` variables."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -14,7 +14,7 @@ from spillover.dialect import compact, dialect_of
 from spillover.errors import InputError, SpilloverError, brief
 from spillover.files import check_writable, read_text, write_atomically
 from spillover.game import Game
-from spillover.match import AnyMatch
+from spillover.match import AnyMatch, Json
 from spillover.reply_values import number_in
 
 CONFIG, REPLAY_TO_LOAD = "COGAME_CONFIG_URI", "COGAME_LOAD_REPLAY_URI"
@@ -65,9 +65,19 @@ def publish(game: Game, match: AnyMatch, variables: Mapping[str, str]) -> None:
     data = replay.encode(game, match, {})
     replay.decode(data).raise_for_mismatch()
     if variables.get(f"{EVENTS}_URI"):
-        _put(EVENTS, "".join(compact(event) + "\n" for event in game.events(match)).encode(), variables)
+        _put(EVENTS, "".join(compact(event) + "\n" for event in _events(game, match)).encode(), variables)
     _put(REPLAY, data, variables)
     _put(RESULTS, compact(game.results(match)).encode(), variables)  # last, because it says that all is written
+
+
+def _events(game: Game, match: AnyMatch) -> Iterator[Json]:
+    """The platform passes over an event without `tick` and `kind`. One with no time of its own gets the last one's."""
+    keys, tick = dialect_of(game).event_keys, 0
+    for event in game.events(match):
+        named: Json = {"tick": tick, "kind": "event"} | event
+        named |= {new: event[old] for old, new in keys.items() if old in event}
+        tick = named["tick"]
+        yield named
 
 
 def _put(output: str, content: bytes, variables: Mapping[str, str]) -> None:
@@ -96,7 +106,7 @@ def _request(method: str, variable: str, uri: str, content: bytes | None = None)
     """An error names the variable and not the address, which may be signed."""
     try:
         response = httpx2.request(method, uri, content=content, headers=_HEADERS, timeout=60, follow_redirects=True)
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, OSError) as error:  # the last two: proxy, certificates
         raise SpilloverError(f"The {method} request to {variable} failed ({type(error).__name__}).") from None
     if not response.is_success:
         raise SpilloverError(f"The {method} request to {variable} got HTTP {response.status_code}.")

@@ -14,6 +14,8 @@ from spillover.server.guest import Entrant
 
 URL_VARIABLES = ("COWORLD_PLAYER_WS_URL", "COGAMES_ENGINE_WS_URL")
 DEFAULT_MODEL, DEFAULT_PROXY_MODEL = "claude-haiku-4-5", "anthropic/claude-haiku-4.5"
+OPENROUTER = "https://openrouter.ai/api/v1"  # `coworld run-episode --use-llm` has no proxy, and passes a key for this
+ANTHROPIC_VARIABLES = {"ANTHROPIC_API_KEY", "ANTHROPIC_API_KEY_URI"}
 PROXY_SPACING_MS = 2100  # the proxy allows a seat 30 calls a minute
 OPTION_VARIABLES = {
     "prompt": "PLAYER_PROMPT",
@@ -28,15 +30,25 @@ def hosted_entrant(game: Game) -> Entrant:
     if bot := dialect_of(game).scripted_bot(variables):
         return Entrant(bot, label)
     options: Json = {option: variables[name] for option, name in OPTION_VARIABLES.items() if name in variables}
+    slug = variables.get("COWORLD_LLM_MODEL", DEFAULT_PROXY_MODEL)
     if proxy := variables.get("COWORLD_LLM_ENDPOINT"):
-        model = Model(f"anthropic:{variables.get('COWORLD_LLM_MODEL', DEFAULT_PROXY_MODEL)}", base_url=proxy, **options)
-        return Entrant(model, label, spacing=_spacing(variables, PROXY_SPACING_MS))
+        return Entrant(_behind_proxy(slug, proxy, options), label, spacing=_spacing(variables, PROXY_SPACING_MS))
+    prefers_anthropic = "COWORLD_LLM_MODEL" not in variables and variables.keys() & ANTHROPIC_VARIABLES
+    if "OPENROUTER_API_KEY" in variables and not prefers_anthropic:
+        model = Model(f"openai:{slug}", base_url=OPENROUTER, api_key_env="OPENROUTER_API_KEY", **options)
+        return Entrant(model, label, spacing=_spacing(variables, 0))
     if "ANTHROPIC_API_KEY" not in variables:
         if "ANTHROPIC_API_KEY_URI" not in variables:
             return Entrant(game.fallback_bot, label, stands_in_because="no_credentials")
         os.environ["ANTHROPIC_API_KEY"] = fetch("ANTHROPIC_API_KEY_URI", variables).strip()
     model = Model(f"anthropic:{variables.get('PLAYER_MODEL', DEFAULT_MODEL)}", **options)
     return Entrant(model, label, spacing=_spacing(variables, 0))
+
+
+def _behind_proxy(slug: str, proxy: str, options: Json) -> Model:
+    if slug.startswith("self-hosted/"):  # the proxy serves these as chat completions only
+        return Model(f"openai:{slug}", base_url=f"{proxy.strip().rstrip('/')}/v1", **options)
+    return Model(f"anthropic:{slug}", base_url=proxy, **options)
 
 
 def _spacing(variables: Mapping[str, str], default_ms: int) -> float:

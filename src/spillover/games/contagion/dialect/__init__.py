@@ -31,6 +31,7 @@ class ContagionDialect(Dialect):
     tags = ("epidemic", "negotiation")
     hosted_settings: ClassVar[Json] = {"announceVariant": True}
     fixture: ClassVar[Json] = dict(Config.variants["certification"])
+    event_keys: ClassVar[Json] = {"week": "tick"}
     bot_nicknames: ClassVar[Json] = {"1": "sentinel", "true": "sentinel", "yes": "sentinel", "leaky": "laggard"}
 
     def on_connection(self, match: ContagionMatch, seat: int) -> list[Frame]:

@@ -32,6 +32,7 @@ class EcosDialect(Dialect):
     tags = ("ecology", "commons")
     fixture: ClassVar[Json] = {"seed": 7, "generations": 3, "minTurnSeconds": 0, "shutdownGraceSeconds": 1}
     bot_nicknames: ClassVar[Json] = {"1": "steward", "true": "steward", "yes": "steward", "greedy": "opportunist"}
+    event_keys: ClassVar[Json] = {"t": "tick", "k": "kind"}
 
     def on_connection(self, match: EcosMatch, seat: int) -> list[Frame]:
         identity = only(GAME.view(match, seat), "protocol slot name role generations ticksPerGeneration")

@@ -48,6 +48,7 @@ class SignalsDialect(Dialect):
     tags = ("traffic", "cooperative")
     fixture: ClassVar[Json] = {"seed": 42, "gameOverTicks": 12}
     older_variables: ClassVar[Json] = {"COGAME_HOST": "HOST", "COGAME_PORT": "PORT"}
+    event_keys: ClassVar[Json] = {"type": "kind", "ticks": "tick"}
 
     def on_connection(self, match: SignalsMatch, seat: int) -> list[Frame]:
         return [self.heartbeat(match)]
