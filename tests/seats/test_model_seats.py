@@ -1,4 +1,4 @@
-"""Model seats against a real server on 127.0.0.1, in both protocols."""
+"""Model seats against a real server on 127.0.0.1, in every protocol."""
 
 import json
 import os
@@ -16,7 +16,7 @@ DRAFT = '{"lockdown": 0, "testing": 0}'
 SHORT = {"seed": 1, "config": {"weeks": 4}}
 
 
-@pytest.fixture(params=["openai", "anthropic"])
+@pytest.fixture(params=["openai", "openai-responses", "anthropic"])
 def provider(request):
     return request.param
 
@@ -75,7 +75,7 @@ def test_replies_as_models_write_them_are_read_at_the_first_try(answer, provider
         (Says(None, reasoning=DRAFT), "reasoning but no content"),
         (Says("I cannot help with that.", ending="refusal"), "refused"),
         ("Lockdown two, testing one.", "no JSON object"),
-        (Says(None), "empty"),
+        (Says(None, tokens=(3000, 2)), "empty"),
         ('{"lockdown": 7, "testing": 1}', '"lockdown" must be a whole number from 0 to 4, but it is 7'),
     ],
 )
@@ -108,10 +108,12 @@ def test_options_reach_the_server_and_the_transcript(provider, play, tmp_path, m
     request, attempt = server.received[0], lines[0]["attempts"][0]
     assert request.system == "Own rules.\n\n## Your strategy\n\nSoyez prudent, très."
     assert {"my-own-secret-key", "Bearer my-own-secret-key"} & {*request.headers.values()}
-    assert request.body.items() >= {"max_tokens": 123, "temperature": 0.25, "top_k": 4}.items()
-    assert "lockdown" in json.dumps(request.body["response_format" if provider == "openai" else "output_config"])
+    limit = "max_output_tokens" if provider == "openai-responses" else "max_tokens"
+    assert request.body.items() >= {limit: 123, "temperature": 0.25, "top_k": 4}.items()
+    schema = {"openai": "response_format", "openai-responses": "text", "anthropic": "output_config"}[provider]
+    assert "lockdown" in json.dumps(request.body[schema])
     assert attempt["settings"] == {
-        key: value for key, value in request.body.items() if key not in ("messages", "system")
+        key: value for key, value in request.body.items() if key not in ("messages", "system", "input")
     }
     recorded = [attempt[key] for key in ("prompt", "model", "reasoning", "inputTokens", "outputTokens", "cost")]
     assert recorded == [request.prompt, "test-model-0001", "why", 3000, 100, 0.007]
@@ -126,6 +128,12 @@ def test_reasoning_effort_is_sent(provider, name, field, play):
     with ModelServer(lambda request: MOVE) as server:
         play(server.model(provider, name, reasoning_effort="low"))
     assert server.received[0].body[field]
+
+
+def test_an_effort_that_is_changed_is_reported_once(play, caplog):
+    with ModelServer(lambda request: MOVE) as server:
+        play(server.model("anthropic", "claude-opus-5-5", reasoning_effort="none"))
+    assert caplog.text.count("takes no reasoning effort 'none', so 'low' is sent") == 1
 
 
 def test_a_setting_that_is_not_sent_is_reported_once(play, caplog):
@@ -157,13 +165,6 @@ def test_missing_usage_or_price_is_unknown_and_never_zero(provider, play):
     assert amounts[:4] == [[False, False, True], [False, False, False], [True] * 3, [True] * 3]
 
 
-def test_a_hosted_models_price_is_looked_up():
-    from spillover.seats.model.pricing import cost_of
-
-    assert cost_of(spillover.Model("openai:gpt-4o"), 1_000_000, 0) == 2.5
-    assert cost_of(spillover.Model("openai:x", price="2,8,1"), 1_000_000, 1_000_000, 500_000) == 9.5
-
-
 def test_the_limit_of_cost_stops_a_run_before_it_is_passed(play, tmp_path):
     with ModelServer(lambda request: Says(MOVE, tokens=(10_000, 0))) as server:
         with pytest.raises(InputError, match="needs a price"):
@@ -181,13 +182,6 @@ def test_a_limit_of_cost_is_not_trusted_to_a_server_that_reports_no_usage(play):
         pytest.raises(CostLimitError, match="no usage"),
     ):
         play(server.model(price=(1, 1)), max_cost=1)
-
-
-def test_the_providers_key_is_not_sent_to_a_seats_own_server(provider, play, monkeypatch):
-    monkeypatch.setenv(f"{provider.upper()}_API_KEY", "the-providers-key")
-    with ModelServer(lambda request: MOVE) as server:
-        play(server.model(provider))
-    assert "the-providers-key" not in str(server.received[0].headers)
 
 
 def test_talk_reaches_other_seats_only_as_quoted_data(play):

@@ -1,4 +1,4 @@
-"""A real HTTP server on 127.0.0.1 that speaks OpenAI's chat completions and Anthropic's messages."""
+"""A real HTTP server on 127.0.0.1 that speaks OpenAI's chat completions and responses, and Anthropic's messages."""
 
 import json
 import socket
@@ -6,6 +6,7 @@ import struct
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import spillover
 
@@ -17,12 +18,16 @@ class Received:
     body: dict
 
     @property
+    def messages(self):
+        return self.body["input" if self.provider == "openai-responses" else "messages"]
+
+    @property
     def system(self):
-        return _text(self.body["messages"][0]["content"] if self.provider == "openai" else self.body["system"])
+        return _text(self.body["system"] if self.provider == "anthropic" else self.messages[0]["content"])
 
     @property
     def prompt(self):
-        return _text(self.body["messages"][-1]["content"])
+        return _text(self.messages[-1]["content"])
 
     @property
     def view(self):
@@ -73,7 +78,7 @@ class ModelServer(ThreadingHTTPServer):
         self.script, self.received, self.closing = script, [], threading.Event()
 
     def url(self, provider="openai"):
-        return f"http://127.0.0.1:{self.server_port}" + ("/v1" if provider == "openai" else "")
+        return f"http://127.0.0.1:{self.server_port}" + ("" if provider == "anthropic" else "/v1")
 
     def model(self, provider="openai", model="test-model", **options):
         return spillover.Model(f"{provider}:{model}", base_url=self.url(provider), **options)
@@ -103,7 +108,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        provider = {"/v1/chat/completions": "openai", "/v1/messages": "anthropic"}[self.path.partition("?")[0]]
+        if (path := urlsplit(self.path).path) not in _PROTOCOLS:  # as a proxy, it is sent whole addresses
+            self._send(Raw(404, {"detail": "Not Found"}))
+            return
+        provider, wrap = _PROTOCOLS[path]
         request = Received(provider, {key.lower(): value for key, value in self.headers.items()}, body)
         self.server.received.append(request)
         answer = self.server.script(request)
@@ -117,7 +125,6 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(answer, Says):
             self.server.closing.wait(answer.delay)
             counted = len(request.system + request.prompt) // 3, len(answer.text or "") // 3
-            wrap = _chat_completion if provider == "openai" else _message
             answer = Raw(
                 200, wrap(answer, body["model"] + "-0001", counted if answer.tokens == "counted" else answer.tokens)
             )
@@ -168,3 +175,27 @@ def _message(says, model, tokens):
         "stop_reason": ending,
         **usage,
     }
+
+
+def _response(says, model, tokens):
+    output = (
+        [{"type": "reasoning", "summary": [{"type": "summary_text", "text": says.reasoning}]}] if says.reasoning else []
+    )
+    part = (
+        {"type": "refusal", "refusal": says.text}
+        if says.ending == "refusal"
+        else {"type": "output_text", "text": says.text}
+    )
+    output += [{"type": "message", "role": "assistant", "content": [part]}] if says.text else []
+    cut_off = {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
+    body = {"id": "r1", "object": "response", "model": model, "output": output, "status": "completed", "error": None}
+    if tokens:
+        body["usage"] = {"input_tokens": tokens[0], "output_tokens": tokens[1], "total_tokens": sum(tokens)}
+    return body | (cut_off if says.ending == "length" else {})
+
+
+_PROTOCOLS = {
+    "/v1/chat/completions": ("openai", _chat_completion),
+    "/v1/responses": ("openai-responses", _response),
+    "/v1/messages": ("anthropic", _message),
+}

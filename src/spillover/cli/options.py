@@ -11,7 +11,10 @@ from spillover.errors import InputError, brief
 if TYPE_CHECKING:
     from spillover.seats.choosing import SeatChoice
 
-SEAT_FORMS = "a bot's name, openai:MODEL, anthropic:MODEL, path/to/file.py:name, package.module:name or human"
+SEAT_FORMS = (
+    "a bot's name, openai:MODEL, openai-responses:MODEL, anthropic:MODEL, path/to/file.py:name, package.module:name "
+    "or human"
+)
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="As `spillover games` lists them.")]
 Variant = Annotated[str | None, typer.Option("--variant", metavar="NAME", help="A named set of config values.")]

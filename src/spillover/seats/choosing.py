@@ -15,10 +15,10 @@ from spillover.seats.code import CodeSeat
 from spillover.seats.human import HumanSeat
 from spillover.seats.loading import Code
 from spillover.seats.model.connections import Connections
-from spillover.seats.model.options import Model, is_model
+from spillover.seats.model.options import MODEL_FORMS, Model, is_model
 
 SeatChoice = str | Model | Code | Callable[..., Any]
-"""A bot's name, `openai:MODEL`, `anthropic:MODEL`, `file.py:name`, `module:name`, `human`, a Model, or code."""
+"""A bot's name, a model such as `openai:MODEL`, `file.py:name`, `module:name`, `human`, a Model, or code."""
 
 HUMAN = "human"
 DEFAULT_WAIT = 600.0  # Anthropic's own library allows 450 s for the default output limit
@@ -62,7 +62,7 @@ def make_seat(
             return BotSeat(game, choice, seat, config.seed)
         source, _, attribute = choice.rpartition(":")
         if not source or not attribute.isidentifier():
-            known = [*game.bots, HUMAN, "openai:MODEL", "anthropic:MODEL", "path/to/file.py:name"]
+            known = [*game.bots, HUMAN, *MODEL_FORMS, "path/to/file.py:name"]
             raise unknown(f"{game.name} bot or seat", choice, known)
         code: Code | Callable[..., Any] = Code(source, attribute)
     elif isinstance(choice, Code) or callable(choice):

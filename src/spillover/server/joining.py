@@ -18,6 +18,7 @@ from spillover.match import Json
 from spillover.registry import find_game, game_names
 from spillover.seats.base import Notify
 from spillover.seats.model.connections import Connections
+from spillover.seats.model.wire import open_client
 from spillover.server.guest import Entrant, Guest
 from spillover.server.limits import Closing
 
@@ -134,8 +135,8 @@ class Visit:
         raise SpilloverError(f"The table at {self._place} speaks no protocol that an installed game has.")
 
     async def _read_rules(self) -> Json | None:
-        async with httpx2.AsyncClient(timeout=10) as client:
-            rules = object_in((await client.get(self._rules_url)).text)
+        async with open_client() as client:
+            rules = object_in((await client.get(self._rules_url, timeout=10)).text)
         return rules if rules.keys() >= {"game", "config", "secondsToDecide"} else None
 
     async def _dial(self) -> ClientConnection:

@@ -48,9 +48,9 @@ class Connections:
 
     def client(self, model: Model) -> "Client":
         from spillover.seats.model.client import Client
-        from spillover.seats.model.wire import WatchfulClient
+        from spillover.seats.model.wire import open_client
 
-        self._http = self._http or WatchfulClient()
+        self._http = self._http or open_client()
         if (options := model.model_dump_json()) not in self._clients:
             self._clients[options] = Client(model, self._http)
         return self._clients[options]

@@ -12,6 +12,8 @@ from spillover.errors import InputError, SeatError
 from spillover.files import read_text
 
 LONGEST_PROMPT = 200_000
+MOST_OUTPUT_TOKENS = 1_000_000
+OUTPUT_LIMIT_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "n_predict")
 
 
 class Provider(NamedTuple):
@@ -20,10 +22,13 @@ class Provider(NamedTuple):
     home: str
 
 
+_OPENAI = Provider("OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1")
 PROVIDERS = {
-    "openai": Provider("OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1"),
+    "openai": _OPENAI,
+    "openai-responses": _OPENAI,
     "anthropic": Provider("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
 }
+MODEL_FORMS = [f"{provider}:MODEL" for provider in PROVIDERS]
 
 
 def _as_prices(price: object) -> object:
@@ -50,7 +55,7 @@ class Model(BaseModel):
     briefing_file: Path | None = Field(None, description="The same, from a file.")
     base_url: str | None = Field(None, description="The server. It is sent a key only if `api_key_env` names one.")
     api_key_env: str | None = Field(None, description="The name of the variable that holds the key.")
-    max_tokens: int = Field(16_000, ge=1, le=1_000_000, description="The output limit, reasoning included.")
+    max_tokens: int = Field(16_000, ge=1, le=MOST_OUTPUT_TOKENS, description="The output limit, reasoning included.")
     temperature: float | None = Field(None, ge=0.0, le=2.0, description="Default: the server's.")
     reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = Field(
         None, description="Default: the server's."
@@ -59,7 +64,9 @@ class Model(BaseModel):
     extra: dict[str, JsonValue] = Field({}, description="More fields for the request's body.")
     constrained: bool = Field(False, description="Ask the server to keep the output to the reply's schema.")
     timeout: float | None = Field(None, ge=0.01, le=86_400.0, description="Seconds before one request is tried again.")
-    retries: int = Field(5, ge=0, le=100, description="Transport faults in a row to bear; twice as many rate limits.")
+    retries: int | None = Field(
+        None, ge=0, le=100, description="Faults in a row to bear; twice as many rate limits. Default: the whole wait."
+    )
 
     def __init__(self, model: str, **options: Any) -> None:
         for key in ("prompt", "briefing"):
@@ -81,7 +88,7 @@ class Model(BaseModel):
     @classmethod
     def _names_a_provider(cls, model: str) -> str:
         if not is_model(model) or not model.partition(":")[2].strip():
-            raise ValueError("write openai:MODEL or anthropic:MODEL")
+            raise ValueError(f"write {' or '.join(MODEL_FORMS)}")
         return model
 
     @field_validator("api_key_env")
@@ -104,6 +111,13 @@ class Model(BaseModel):
     def model_id(self) -> str:
         return self.model.partition(":")[2]
 
+    @property
+    def output_limit(self) -> int:
+        """`max_tokens`, unless `extra` sets another. Servers take null or -1 there for no limit."""
+        given = [self.extra[field] for field in OUTPUT_LIMIT_FIELDS if field in self.extra]
+        limits = [int(limit) for limit in given if isinstance(limit, int | float) and 1 <= limit <= MOST_OUTPUT_TOKENS]
+        return max(limits, default=MOST_OUTPUT_TOKENS if given else self.max_tokens)
+
     def address(self) -> str:
         provider = PROVIDERS[self.provider]
         return self.base_url or _checked_url(
@@ -114,10 +128,12 @@ class Model(BaseModel):
         """Whether it is served by the provider whose protocol it speaks."""
         return urlsplit(self.address()).hostname == urlsplit(PROVIDERS[self.provider].home).hostname
 
+    def has_own_server(self) -> bool:
+        """Such a server is sent nothing that the environment holds for the provider: no key, header or account."""
+        return self.base_url is not None and not self.is_hosted()
+
     def key_variable(self) -> str | None:
-        """A seat's own server is not sent the provider's key unasked."""
-        uses_default = self.base_url is None or self.is_hosted()
-        return self.api_key_env or (PROVIDERS[self.provider].key_variable if uses_default else None)
+        return self.api_key_env or (None if self.has_own_server() else PROVIDERS[self.provider].key_variable)
 
     def key(self) -> str:
         """The key; empty for a server that may need none."""

@@ -1,66 +1,98 @@
-"""The HTTP client under the providers' libraries. It sees what they hide: the request as sent, and errors in a 200."""
+"""Sending a request to a model's server, and taking in whatever comes back."""
 
 import json
+import os
 import re
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from http import HTTPStatus
+import socket
+from collections.abc import Mapping
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import httpx2
 
+from spillover.errors import SeatError
 from spillover.match import Json
 
 CONNECT_SECONDS = 10
 TIMEOUT = httpx2.Timeout(None, connect=CONNECT_SECONDS)  # the seat times the whole request
+LARGEST_BODY = 64 * 2**20
+
+# Routers drop a connection that is silent while a model thinks. macOS has its own name for the idle time.
+_KEEP_ALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPALIVE": 60, "TCP_KEEPINTVL": 60, "TCP_KEEPCNT": 5}
+_HEARTBEATS = re.compile(r"\s*(?::.*\n\s*)*")  # blank lines and comments, which some servers send for the same reason
 
 
-@dataclass
-class Exchange:
-    settings: Json | None = None
-    """The request's body, less the messages."""
-
-    usage: Json = field(default_factory=dict)
-    """As the server reported it."""
+class TooLargeError(Exception):
+    """A body that no model's answer could fill."""
 
 
-current_exchange: ContextVar[Exchange] = ContextVar("current_exchange")
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str]
+    text: str
+    body: Json
+    """Empty unless the text is a JSON object."""
 
 
-class WatchfulClient(httpx2.AsyncClient):
-    def __init__(self) -> None:
-        super().__init__(timeout=TIMEOUT, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None))
-
-    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
-        exchange, sent = current_exchange.get(), json.loads(request.content)
-        exchange.settings = {key: value for key, value in sent.items() if key not in ("messages", "system")}
-        response = await super().send(request, **options)
-        try:
-            body = json.loads(await response.aread())
-        except (ValueError, RecursionError):
-            return response
-        if not response.is_success or not isinstance(body, dict):
-            return response
-        if status := _status_of_hidden_error(body):
-            response.status_code = status
-        elif isinstance(body.get("usage"), dict):
-            exchange.usage = body["usage"]
-        elif body.get("type") == "message":  # the library cannot read one that has no usage
-            no_usage = {"usage": {"input_tokens": 0, "output_tokens": 0}}
-            return httpx2.Response(response.status_code, json=body | no_usage, request=request)
-        return response
+def open_client() -> httpx2.AsyncClient:
+    try:
+        return httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None))
+    except OSError as error:
+        file = os.environ.get("SSL_CERT_FILE")
+        raise SeatError(f"no certificates can be read from SSL_CERT_FILE, {file} ({error.strerror})") from None
+    except (ValueError, httpx2.InvalidURL):  # not repeated, since a proxy's address can hold a password
+        raise SeatError(
+            "a proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY is no http://, https://, socks5:// or socks5h:// "
+            "address, or NO_PROXY is malformed"
+        ) from None
 
 
-def _status_of_hidden_error(body: Json) -> int | None:
-    """The status that an error inside a 200 should have had, so that it is classed like any other."""
-    match body:
-        case {"error": error} if error:
-            pass
-        case {"choices": [{"error": error}, *_]} if error:
-            pass
-        case {"choices": [{"finish_reason": "error"}, *_]}:
-            error = None
-        case _:
-            return None
-    code = str(error.get("code")) if isinstance(error, dict) else ""
-    return int(code) if re.fullmatch("[45][0-9][0-9]", code) else HTTPStatus.BAD_GATEWAY
+async def send(http: httpx2.AsyncClient, request: httpx2.Request) -> Response:
+    request.extensions["trace"] = partial(_on_progress, request)
+    content = bytearray()
+    async with aclosing(await http.send(request, stream=True)) as response:
+        async for chunk in response.aiter_bytes():
+            content += chunk
+            if len(content) > LARGEST_BODY:
+                raise TooLargeError(f"its server's answer is larger than {LARGEST_BODY // 2**20} MiB")
+    text = _HEARTBEATS.sub("", content.decode("utf-8-sig", errors="replace"), count=1)
+    return Response(response.status_code, response.headers, text, _object_in(text))
+
+
+def proxy_of(request: httpx2.Request) -> str | None:
+    """Where the connection for a request was opened, if that was not at its own address."""
+    host, port = request.extensions.get("dialled", (request.url.host, request.url.port))
+    return None if host == request.url.host and request.url.port in (port, None) else f"{host}:{port}"
+
+
+async def _on_progress(request: httpx2.Request, event: str, facts: dict[str, Any]) -> None:
+    # A transport takes socket options too, but a client that is given one ignores the environment's proxies.
+    if event.endswith("connect_tcp.started"):
+        request.extensions["dialled"] = facts["host"], facts["port"]
+    elif event.endswith("connect_tcp.complete"):
+        connection = facts["return_value"].get_extra_info("socket")
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+        for name, value in _KEEP_ALIVE.items():
+            if hasattr(socket, name):
+                connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def _object_in(text: str) -> Json:
+    try:
+        value = json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return {}
+    match value:
+        case dict(body) | [dict(body)]:  # Gemini puts an error in a list
+            return body
+    return {}
+
+
+def part_of(value: object, *path: str) -> Json:
+    """The object that lies along a path of keys, or an empty one: servers leave out, or nullify, anything."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
