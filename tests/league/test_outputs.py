@@ -70,6 +70,20 @@ def test_the_spreadsheets_agree_with_the_standings_and_keep_names_as_text(league
     ]
 
 
+def test_a_model_that_is_swapped_in_the_middle_of_an_episode_is_named(league):
+    def swapping(request):
+        request.body["model"] = "cheap" if request.view["week"] else "dear"
+        return {"lockdown": 1, "testing": 1}
+
+    with ModelServer(swapping) as server:
+        league.short(
+            f'seeds = 1\nformat = "selfplay"\nplayers.a = {{ seat = "openai:m", base_url = "{server.url()}" }}'
+        )
+        assert "a was answered by more than one model: cheap-0001; dear-0001." in league.run()
+    league.command("export", league.out)
+    assert {seat["served_by"] for seat in table(league.out / "seats.csv")} == {"", "dear-0001 | cheap-0001"}
+
+
 def test_mixed_play_has_no_gain_in_the_spreadsheet_either(league):
     league.short('seeds = 1\nformat = "mixed"\nplayers = { a = "random", b = "laggard" }')
     league.run()
