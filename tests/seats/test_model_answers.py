@@ -3,7 +3,7 @@
 import asyncio
 import json
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import pytest
 from hypothesis import given, settings
@@ -58,6 +58,7 @@ def first_turn(server, response, provider="openai", game="contagion"):
     return outcome, answer.attempts[0].cost
 
 
+@cache
 def opening(game):
     return spillover.Episode(game, seed=1)._match
 
@@ -182,6 +183,11 @@ OUTCOMES = {
 @pytest.mark.parametrize(("response", "outcome"), OUTCOMES.values(), ids=OUTCOMES)
 def test_a_response_is_played_or_laid_at_the_right_door(response, outcome, server):
     assert first_turn(server, response if isinstance(response, Raw) else Raw(200, response))[0] == expected(outcome)
+
+
+def test_a_response_that_fills_the_output_limit_is_cut_off_though_its_server_says_completed(server):
+    full = items(said(DRAFT), usage={"input_tokens": 3000, "output_tokens": 16_000})
+    assert first_turn(server, Raw(200, full), "openai-responses")[0] == "invalid"
 
 
 def billed(**usage):

@@ -67,6 +67,18 @@ def test_a_certificate_that_is_not_trusted_is_named_and_the_advice_works(monkeyp
         assert play(address).done
 
 
+def test_https_to_a_plain_server_is_named():
+    class Plain(StreamRequestHandler):
+        def handle(self):
+            self.connection.recv(65536)
+
+    with ThreadingTCPServer(("127.0.0.1", 0), Plain) as plain:
+        threading.Thread(target=plain.serve_forever, args=(0.01,), daemon=True).start()
+        with pytest.raises(SeatError, match=r"makes no TLS connection.*write http://"):
+            play(f"https://127.0.0.1:{plain.server_address[1]}/v1")
+        plain.shutdown()
+
+
 def test_a_missing_file_of_certificates_is_named(server, monkeypatch, tmp_path):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
     with pytest.raises(SeatError, match=r"SSL_CERT_FILE, .*gone\.pem \(No such file"):

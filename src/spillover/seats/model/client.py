@@ -77,6 +77,9 @@ class Client:
             return Outcome(faults.fault_of_stranger(response, self._options), usage_of(self._options, stated))
         if fault := faults.fault_of_answer(completion, bill.output_tokens):
             return Outcome(fault, usage_of(self._options, stated))
+        is_full = self._options.provider == "openai-responses" and bill.output_tokens == self._options.output_limit
+        if is_full and completion.ending == "complete":  # as llama.cpp calls every response
+            completion = replace(completion, ending="cut off", why="max_output_tokens")
         return Outcome(completion, usage_of(self._options, bill))
 
     def _clean(self, text: str) -> str:

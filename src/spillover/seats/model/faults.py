@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
+import httpx2
+
 from spillover.match import Json
 from spillover.seats.model.completions import Completion, Ending
 from spillover.seats.model.options import Model
@@ -152,16 +154,19 @@ def fault_of_answer(completion: Completion, output_tokens: int | None) -> Fault 
 
 def fault_of_connection(error: BaseException, model: Model, proxy: str | None) -> Fault:
     place = f"{model.address()}, through the environment's proxy at {proxy}," if proxy else model.address()
-    while earlier := error.__cause__ or error.__context__:  # the first error has the telling words
-        if isinstance(error, ssl.SSLError):
-            break
-        error = earlier
-    if isinstance(error, ssl.SSLCertVerificationError):
-        cause = f"{place} has a certificate that is not trusted: name its authority's file in SSL_CERT_FILE"
-        return Fault("lasting", cause, error.verify_message)
-    if isinstance(error, ssl.SSLError) and error.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
-        return Fault("no answer", f"{place} does not speak TLS: try http://")
-    return Fault("no answer", f"{place} is unreachable", str(error) or type(error).__name__)
+    chain = [error]
+    while (earlier := chain[-1].__cause__ or chain[-1].__context__) and earlier not in chain:
+        chain.append(earlier)
+    for link in chain:
+        if isinstance(link, ssl.SSLCertVerificationError):
+            cause = f"{place} has a certificate that is not trusted: name its authority's file in SSL_CERT_FILE"
+            return Fault("lasting", cause, link.verify_message)
+    # The earliest error has the telling words, unless it only says that TLS was waiting.
+    words = [str(link) for link in chain if str(link) and not isinstance(link, ssl.SSLWantReadError)]
+    detail = words[-1] if words else type(error).__name__
+    if isinstance(error, httpx2.ConnectError) and any(isinstance(link, ssl.SSLError) for link in chain):
+        return Fault("no answer", f"{place} makes no TLS connection: if it serves plain HTTP, write http://", detail)
+    return Fault("no answer", f"{place} is unreachable", detail)
 
 
 def _says(error: Json, pattern: str) -> bool:

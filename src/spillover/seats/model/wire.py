@@ -4,10 +4,11 @@ import json
 import os
 import re
 import socket
+import ssl
 from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import httpx2
@@ -38,16 +39,22 @@ class Response:
 
 
 def open_client() -> httpx2.AsyncClient:
+    file, limits = os.environ.get("SSL_CERT_FILE"), httpx2.Limits(max_connections=None, max_keepalive_connections=None)
     try:
-        return httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None))
+        return httpx2.AsyncClient(verify=_certificates(file, os.environ.get("SSL_CERT_DIR")), limits=limits)
     except OSError as error:
-        file = os.environ.get("SSL_CERT_FILE")
         raise SeatError(f"no certificates can be read from SSL_CERT_FILE, {file} ({error.strerror})") from None
     except (ValueError, httpx2.InvalidURL):  # not repeated, since a proxy's address can hold a password
         raise SeatError(
             "a proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY is no http://, https://, socks5:// or socks5h:// "
             "address, or NO_PROXY is malformed"
         ) from None
+
+
+@cache
+def _certificates(*places: str | None) -> ssl.SSLContext:
+    """Loading them takes longer than a short game, so it is done once for the `places` that the environment names."""
+    return httpx2.create_ssl_context()
 
 
 async def send(http: httpx2.AsyncClient, request: httpx2.Request) -> Response:
