@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from spillover.errors import ReplayError as ReplayError
     from spillover.errors import SeatError as SeatError
     from spillover.errors import SpilloverError as SpilloverError
+    from spillover.league.launching import run_league as run_league
+    from spillover.league.results import open_league as open_league
     from spillover.playing import play as play
     from spillover.prompts import briefing as briefing
     from spillover.prompts import messages as messages
@@ -32,6 +34,8 @@ _NAMES_BY_MODULE = {
     "decisions": ["read_reply"],
     "episode": ["Episode", "load"],
     "errors": ["CostLimitError", "InputError", "InvalidReplyError", "ReplayError", "SeatError", "SpilloverError"],
+    "league.launching": ["run_league"],
+    "league.results": ["open_league"],
     "playing": ["play"],
     "prompts": ["briefing", "messages"],
     "rl": ["parallel_env", "vector_env"],

@@ -133,7 +133,7 @@ def test_long_prompts_are_told_apart_where_they_differ_and_not_by_a_last_newline
 
 def test_retries_are_counted_and_each_players_warning_is_told_once(league, monkeypatch):
     calls, progress = itertools.count(), Progress(tell=output.warn)
-    monkeypatch.setattr(playing, "Progress", lambda tell: progress)
+    monkeypatch.setattr(playing, "Progress", lambda tell, show: progress)
 
     def script(request):
         if next(calls) < 3:

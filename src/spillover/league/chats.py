@@ -11,7 +11,7 @@ from spillover.bots import bot_reply
 from spillover.errors import InputError, InvalidReplyError
 from spillover.files import check_writable, replacing
 from spillover.league.reliving import Relived, relive
-from spillover.league.store import Store
+from spillover.league.store import Store, check_not_the_store
 from spillover.league.tally import fixture_of, tallies_of, whole_seeds
 from spillover.league.terms import Contest
 from spillover.match import Json
@@ -48,6 +48,7 @@ def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
     wanted = league.contests if selection.game is None else [league.contest(selection.game)]
     contests = [contest for contest in league.contests_of(selection.player) if contest in wanted]
     seeds, exported = whole_seeds(store, league), Exported()
+    check_not_the_store(path)
     check_writable(path)
     with replacing(path) as file:
         for contest in contests if len(seeds) else ():
@@ -57,19 +58,18 @@ def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
             for row, repeat, place in np.argwhere(scores - tallies[None].scores >= selection.min_gain).tolist():
                 fixture = fixture_of(contest, selection.player, int(seeds[row]), repeat, place)
                 exported.chosen += 1
-                relived = relive(store, contest, fixture, place, scores[row, repeat, place])
-                chats = list(_chats(contest, selection, relived))
+                relived = relive(store, contest, fixture)
+                seat = relived.places.index(place)
+                chats = list(_chats(contest, selection, relived, seat))
                 file.writelines(json.dumps(chat).encode() + b"\n" for chat in chats)
                 exported.decisions += len(chats)
-                exported.left_out += len(relived.replay.match.decisions_of(relived.seat)) - len(chats)
+                exported.left_out += len(relived.replay.match.decisions_of(seat)) - len(chats)
     return exported
 
 
-def _chats(contest: Contest, selection: Selection, relived: Relived) -> Iterator[Json]:
-    game, match, seat = relived.replay.game, relived.replay.match, relived.seat
-    header, *lines = relived.transcript or [{}]
-    system = (header and header["seats"][seat]["system"]) or system_prompt(game, match.config)
-    outputs = {line["turn"]: line["attempts"][-1]["output"] for line in lines if line["seat"] == seat}
+def _chats(contest: Contest, selection: Selection, relived: Relived, seat: int) -> Iterator[Json]:
+    game, match, transcript = relived.replay.game, relived.replay.match, relived.transcript
+    system = (transcript and transcript.header.seats[seat].system) or system_prompt(game, match.config)
     for turn, decision in enumerate(match.decisions_of(seat)):
         before = replace(match, turns=match.turns[:turn], stop=None)
         view = game.view(before, seat)
@@ -81,7 +81,7 @@ def _chats(contest: Contest, selection: Selection, relived: Relived) -> Iterator
             reply = bot_reply(game, game.fallback_bot, before, seat)
         else:
             try:
-                reply = reply_in(outputs[turn + 1], game.briefing.reply_schema(view))
+                reply = reply_in(relived.last_try(turn + 1, seat).output or "", game.briefing.reply_schema(view))
                 if game.read_reply(before, seat, reply).action != decision.action:
                     continue  # an object from code, or text under an earlier release, was read otherwise
             except InvalidReplyError:

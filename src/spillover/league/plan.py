@@ -1,9 +1,11 @@
 """A plan, checked in full: the league that it describes, and who takes each seat."""
 
+import os
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from spillover.batch import MOST_EPISODES
 from spillover.config import BaseConfig
@@ -18,6 +20,7 @@ from spillover.registry import find_game, game_names
 from spillover.seats.choosing import DEFAULT_WAIT
 from spillover.study import Study, study_of
 
+LONGEST_WAIT = 86_400
 _SHARED_BY_GAMES = {"format", "background", "repeats", "references"}
 
 
@@ -48,27 +51,41 @@ class Plan:
     entries: dict[str, Entry]
     max_cost: float | None
     concurrency: int
+    wait: float
+    """Seconds for one answer, and for code to load."""
 
     @property
     def entrants(self) -> list[Entrant]:
         return [entrant for entry in self.entries.values() for entrant in entry.entrants]
 
 
-def read_plan(path: Path, *, timed: bool = False, max_cost: float | None = None, wait: float = DEFAULT_WAIT) -> Plan:
-    document = read_document(path)
-    return plan_from(document, path.parent, timed=timed, max_cost=max_cost, wait=wait)
+def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], **options: Any) -> Plan:
+    """From a plan's file, or from a dict with its keys. The options are those of `plan_from`."""
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        return plan_from(read_document(path), path.parent, **options)
+    return plan_from(source, Path(), **options)
 
 
 def plan_from(
-    document: Table, folder: Path, *, timed: bool = False, max_cost: float | None = None, wait: float = DEFAULT_WAIT
+    document: Mapping[str, Any],
+    folder: Path,
+    *,
+    timed: bool = False,
+    max_cost: float | None = None,
+    concurrency: int | None = None,
+    wait: float = DEFAULT_WAIT,
 ) -> Plan:
-    """Paths are relative to `folder`. `max_cost` outranks the document's. Code has `wait` seconds to load.
+    """Paths are relative to `folder`. `max_cost` and `concurrency` outrank the document's.
 
     A seat may also be a Model, a function or a class, and a path may be a Path.
     """
-    document = as_document(document)
+    if not isinstance(wait, int | float) or not 0 < wait <= LONGEST_WAIT:
+        raise InputError(f"The wait must be above 0 and at most {LONGEST_WAIT:,} seconds, not {brief(wait)}.")
+    given = {key: value for key, value in (("max_cost", max_cost), ("concurrency", concurrency)) if value is not None}
+    document = as_document(document) | as_document(given)
     with within("the plan"):
-        top = PlanSection.read(document if max_cost is None else document | {"max_cost": max_cost})
+        top = PlanSection.read(document)
         _check_seeds(top)
     games = dict(_game_sections(top))
     seats = {_checked_name(name): _seats_by_game(name, table, games) for name, table in top.players.items()}
@@ -79,7 +96,7 @@ def plan_from(
         tables = {name: by_game[label] for name, by_game in seats.items() if label in by_game}
         entries[label] = _entry(label, section, tables, entrants, timed)
     league = League(split=top.split, numbers=top.seeds, contests=[entry.contest for entry in entries.values()])
-    plan = Plan(league, entries, top.max_cost, top.concurrency)
+    plan = Plan(league, entries, top.max_cost, top.concurrency, wait)
     _check_size(plan)
     return plan
 

@@ -32,15 +32,7 @@ TRIES = 3
 FAILED_BLOCKS_IN_A_ROW = 3
 STRETCH_SECONDS = 0.5  # of bots' work in one job: little to lose, yet enough to hide the cost of a job
 LONGEST_STRETCH = 20_000  # episodes
-
-
-def check_keys(plan: Plan) -> None:
-    for entrant in plan.entrants:
-        try:
-            if entrant.model:
-                entrant.model.key()
-        except SeatError as error:
-            raise InputError(f"The player '{entrant.name}' cannot play: {error}.") from None
+REFRESH_SECONDS = 0.2
 
 
 class Run:
@@ -53,11 +45,10 @@ class Run:
         schedule: Schedule,
         forecast: Forecast,
         workers: Workers,
-        wait: float,
         progress: Progress,
     ) -> None:
         self._plan, self._store, self._schedule, self._forecast = plan, store, schedule, forecast
-        self._workers, self._wait, self._progress = workers, wait, progress
+        self._workers, self._progress = workers, progress
         seats = max(contest.seats for contest in plan.league.contests)
         self._connections = Connections(forecast.account, seats=seats, requests_per_server=plan.concurrency)
         self._throttles = {self._connections.throttle(rate.model) for rate in forecast.rates.values()}
@@ -68,11 +59,25 @@ class Run:
         self._stretch = 1
         self._told: set[str] = set()
 
-    @property
-    def waiting_requests(self) -> int:
-        return sum(throttle.waiting for throttle in self._throttles)
-
     async def play(self) -> None:
+        self._progress.episodes = self._schedule.episodes_left
+        playing = asyncio.create_task(self._play())
+        try:
+            while not playing.done():
+                await asyncio.wait([playing], timeout=REFRESH_SECONDS)
+                self._show_progress()
+        finally:
+            playing.cancel()
+            await asyncio.wait([playing])
+        playing.result()
+
+    def _show_progress(self) -> None:
+        account = self._forecast.account
+        self._progress.spent = account.spent + account.kept if self._forecast.rates else None
+        self._progress.waiting_requests = sum(throttle.waiting for throttle in self._throttles)
+        self._progress.show(self._progress)
+
+    async def _play(self) -> None:
         await measure_references(self._plan, self._store, self._workers, self._progress)
         try:
             async with self._connections, asyncio.TaskGroup() as self._tasks:
@@ -170,7 +175,7 @@ class Run:
         entry = self._plan.entries[fixture.contest]
         seated = entry.seated(fixture, places_for(entry.game, entry.config, [fixture.seed])[0])
         names, choices = [entrant.name for entrant in seated], [entrant.choice for entrant in seated]
-        job = TableJob(Rules.of(entry.contest), fixture.seed, names, choices, entry.contest.timed, self._wait)
+        job = TableJob(Rules.of(entry.contest), fixture.seed, names, choices, entry.contest.timed, self._plan.wait)
         for _ in range(TRIES):
             try:
                 played = await play(job)

@@ -3,15 +3,13 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
-import numpy as np
-
 from spillover.files import check_writable, replacing
-from spillover.league.outcomes import Conduct, Stored
+from spillover.league.listing import Listed, listed_episodes
+from spillover.league.outcomes import Conduct
 from spillover.league.store import Store
-from spillover.league.tally import lineups_played, whole_seeds
-from spillover.league.terms import Contest, League, Lineup, Seeds, background_name
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CONDUCT = [name for name in Conduct._fields if name not in ("place", "player", "problem")]
@@ -24,11 +22,11 @@ Line = dict[str, object]
 def write_spreadsheets(store: Store, folder: Path) -> list[Path]:
     """The ranked episodes. The two files join on `episode`."""
     league = store.league()
-    seeds, paths = whole_seeds(store, league), [folder / "episodes.csv", folder / "seats.csv"]
+    paths = [folder / "episodes.csv", folder / "seats.csv"]
     for path, by_place, columns in zip(paths, (False, True), (["players", "total_score"], _SEAT), strict=True):
         names = [m.name for contest in league.contests for m in contest.measures if m.by_place == by_place]
         measures = [f"measure_{name}" for name in dict.fromkeys(names)]
-        _write(path, [*_EPISODE, *columns, *measures], _lines(store, league, seeds, by_place))
+        _write(path, [*_EPISODE, *columns, *measures], _seat_lines(store) if by_place else _episode_lines(store))
     return paths
 
 
@@ -48,42 +46,32 @@ def _as_cell(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _lines(store: Store, league: League, seeds: Seeds, by_place: bool) -> Iterator[Line]:
-    number = 0
-    for contest in league.contests:
-        baseline = store.episodes(contest, contest.baseline, seeds).scores  # in order, by seed and repeat
-        columns = [(f"measure_{m.name}", at) for m, at in contest.measure_columns() if m.by_place == by_place]
-        for lineup, stored in lineups_played(store, contest, seeds):
-            conduct = {(*fixture[2:], done.place): done for fixture, done in store.conduct(contest.label, lineup)}
-            changes = stored.scores - baseline[np.searchsorted(seeds, stored.seeds) * contest.repeats + stored.repeats]
-            for row, (seed, repeat) in enumerate(zip(stored.seeds.tolist(), stored.repeats.tolist(), strict=True)):
-                episode: Line = {
-                    "episode": (number := number + 1),
-                    "game": contest.label,
-                    "seed": seed,
-                    "repeat": repeat,
-                }
-                names, measures = _names(contest, lineup, stored, row), stored.measures[row].tolist()
-                scores, change = stored.scores[row].tolist(), changes[row].tolist()
-                if not by_place:
-                    own = {name: measures[at.start] for name, at in columns}
-                    yield episode | {"players": " | ".join(names), "total_score": sum(scores)} | own
-                    continue
-                for seat, place in enumerate(stored.places[row].tolist()):
-                    line = episode | {"seat": seat, "place": contest.place_names[place], "player": names[seat]}
-                    line |= {"background": int(lineup[place] is None), "score": scores[place]}
-                    if contest.format != "mixed":
-                        line["gain"] = change[place]
-                    if contest.format == "solo" and lineup[place] is not None:
-                        line["spillover"] = sum(change) - change[place]
-                    if done := conduct.get((seed, repeat, place)):
-                        line |= {name: getattr(done, name) for name in _CONDUCT} | {
-                            "served_by": " | ".join(done.models)
-                        }
-                    yield line | {name: measures[at][place] for name, at in columns}
+def _episode_lines(store: Store) -> Iterator[Line]:
+    for episode in listed_episodes(store):
+        line = episode.as_json() | {"players": " | ".join(episode.names)}
+        del line["scores"]
+        yield line
 
 
-def _names(contest: Contest, lineup: Lineup, stored: Stored, row: int) -> list[str]:
-    """By seat."""
-    places = enumerate(stored.places[row].tolist())
-    return [lineup[place] or background_name(contest.background[seat].seat) for seat, place in places]
+def _seat_lines(store: Store) -> Iterator[Line]:
+    for (label, lineup), episodes in groupby(listed_episodes(store), lambda episode: episode.fixture[:2]):
+        conduct = {(fixture, done.place): done for fixture, done in store.conduct(label, lineup)}
+        for episode in episodes:
+            for place, line in zip(episode.places, _seats_of(episode), strict=True):
+                if done := conduct.get((episode.fixture, place)):
+                    line |= {name: getattr(done, name) for name in _CONDUCT} | {"served_by": " | ".join(done.models)}
+                yield line
+
+
+def _seats_of(episode: Listed) -> Iterator[Line]:
+    contest, lineup, key, names = episode.contest, episode.fixture.lineup, episode.key, episode.names
+    change = [score - baseline for score, baseline in zip(episode.scores, episode.baseline, strict=True)]
+    measures = {f"measure_{m.name}": episode.measures[at] for m, at in contest.measure_columns() if m.by_place}
+    for seat, place in enumerate(episode.places):
+        line = key | {"seat": seat, "place": contest.place_names[place], "player": names[seat]}
+        line |= {"background": int(lineup[place] is None), "score": episode.scores[place]}
+        if contest.format != "mixed":
+            line["gain"] = change[place]
+        if contest.format == "solo" and lineup[place] is not None:
+            line["spillover"] = sum(change) - change[place]
+        yield line | {name: by_place[place] for name, by_place in measures.items()}

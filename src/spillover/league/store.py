@@ -163,9 +163,11 @@ class Store:
     def episodes(self, contest: Contest, lineup: Lineup, seeds: Seeds) -> Stored:
         """Those on these seeds that the contest calls for."""
         query = (
-            "SELECT seed, repeat, places, scores, measures FROM episodes WHERE lineup = ? AND repeat < ? ORDER BY 1, 2"
+            "SELECT seed, repeat, places, scores, measures FROM episodes "
+            "WHERE lineup = ? AND repeat < ? AND seed BETWEEN ? AND ? ORDER BY 1, 2"
         )
-        rows = self._run(query, (self._id(contest.label, lineup), contest.repeats)).fetchall()
+        span = (int(seeds.min()), int(seeds.max())) if len(seeds) else (None, None)
+        rows = self._run(query, (self._id(contest.label, lineup), contest.repeats, *span)).fetchall()
         on_seeds, repeats, places, scores, measures = zip(*rows, strict=True) if rows else [()] * 5
         stored = Stored(
             np.array(on_seeds, np.int64),

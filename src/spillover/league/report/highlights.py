@@ -45,13 +45,14 @@ def write_pages(
     order = np.argsort(merit, axis=None, kind="stable")[: np.isfinite(merit).sum()]  # NaN sorts last
     for kind, index in zip(KINDS, order[[-1, len(order) // 2, 0]], strict=True):
         row, repeat, place = map(int, np.unravel_index(index, scores.shape))
-        fixture, score = fixture_of(contest, player, int(seeds[row]), repeat, place), float(scores[row, repeat, place])
+        fixture = fixture_of(contest, player, int(seeds[row]), repeat, place)
         try:
-            relived = relive(store, contest, fixture, place, score)
+            relived = relive(store, contest, fixture)
         except SpilloverError:
             page = None
         else:
             page = stem.with_name(f"{stem.name}-{kind}.html")
-            write_atomically(page, page_for(relived.replay, relived.transcript if transcripts else None).encode())
+            lines = relived.transcript.lines() if transcripts and relived.transcript else None
+            write_atomically(page, page_for(relived.replay, lines).encode())
         where = "" if contest.format == "selfplay" else contest.place_names[place]
         yield Highlight(page, float(merit[row, repeat, place]), fixture.seed, where)

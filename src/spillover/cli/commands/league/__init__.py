@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -44,12 +43,11 @@ def run(
     from spillover.league.plan import read_plan
 
     with compile_notice():
-        checked = read_plan(plan, timed=timed, max_cost=max_cost, wait=wait)
-        checked = replace(checked, concurrency=concurrency or checked.concurrency)
+        checked = read_plan(plan, timed=timed, max_cost=max_cost, concurrency=concurrency, wait=wait)
         if dry_run:
             playing.preview(checked, out)
         else:
-            playing.play(checked, out, wait, workers, scheduler)
+            playing.play(checked, out, workers, scheduler)
 
 
 def suite(
@@ -65,18 +63,16 @@ def suite(
     """Score players on the standard suite of games. It prints the cost first."""
     from spillover.cli.commands.league import playing
     from spillover.cli.output import compile_notice
-    from spillover.league.plan import plan_from
+    from spillover.league.plan import read_plan
     from spillover.league.suite import suite_document
 
     with compile_notice():
-        checked = plan_from(
-            suite_document(options.with_model_options(seats, option), seeds), Path(), max_cost=max_cost, wait=wait
-        )
-        checked = replace(checked, concurrency=concurrency or checked.concurrency)
+        document = suite_document(options.with_model_options(seats, option), seeds)
+        checked = read_plan(document, max_cost=max_cost, concurrency=concurrency, wait=wait)
         if dry_run:
             playing.preview(checked, out)
         else:
-            playing.play(checked, out, wait, ask_first=True)
+            playing.play(checked, out, ask_first=True)
 
 
 def standings(folder: Folder, as_json: options.AsJson = False) -> None:
@@ -122,10 +118,14 @@ def report(
 def export(
     folder: Folder,
     out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="A folder, or with --player a file. Default: in DIR.")
+        Path | None, typer.Option(metavar="PATH", help="A folder, or a file for JSON Lines. Default: in DIR.")
     ] = None,
-    player: Annotated[str | None, typer.Option(metavar="NAME", help="Write its decisions as chats instead.")] = None,
-    game: Annotated[str | None, typer.Option(metavar="NAME", help="Only its decisions in this game.")] = None,
+    turns: Annotated[bool, typer.Option("--turns", help="Write every decision, as JSON Lines.")] = False,
+    episodes: Annotated[bool, typer.Option("--episodes", help="Write the replays and transcripts.")] = False,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this player's. By itself: its decisions as chats.")
+    ] = None,
+    game: Annotated[str | None, typer.Option(metavar="NAME", help="Only this game's.")] = None,
     min_gain: Annotated[
         float, typer.Option(metavar="N", help="Keep seatings that gain this much over the background. -inf keeps all.")
     ] = 0.0,
@@ -136,27 +136,26 @@ def export(
         bool, typer.Option("--include-test", help="Allow a league of test or secret seeds.")
     ] = False,
 ) -> None:
-    """Write episodes and seats as CSV, or one player's decisions as JSON Lines for fine-tuning."""
-    from spillover.cli.output import compile_notice, say
+    """Write episodes and seats as CSV. Or write turns, replays, or one player's chats for fine-tuning."""
+    from spillover.cli.commands.league import exporting
+    from spillover.cli.output import compile_notice
     from spillover.errors import InputError
-    from spillover.league.chats import Selection, write_chats
-    from spillover.league.spreadsheets import write_spreadsheets
-    from spillover.league.store import check_not_the_store, reading
+    from spillover.league.chats import Selection
 
-    if player is None and (game or min_gain or include_fallbacks or include_test):
-        raise InputError(
-            "--game, --min-gain and --include-... choose among a player's decisions, so they need --player."
-        )
-    with reading(folder) as store, compile_notice():
-        if player is None:
-            say(f"Wrote {' and '.join(map(str, write_spreadsheets(store, out or folder)))}.")
-            return
-        path = out or folder / "decisions.jsonl"
-        check_not_the_store(path)
-        done = write_chats(store, Selection(player, min_gain, include_fallbacks, include_test, game), path)
-    say(
-        f"Wrote {done.decisions:,} decisions to {path}, from the {done.chosen:,} of {done.seatings:,} seatings "
-        f"whose gain is at least {min_gain:g}."
-    )
-    if done.left_out:
-        say(f"Left out {done.left_out:,} that the fallback made, or whose reply was too long to keep.")
+    as_chats = player is not None and not (turns or episodes)
+    if turns and episodes:
+        raise InputError("--turns and --episodes are two exports. Ask for one at a time.")
+    if (min_gain or include_fallbacks or include_test) and not as_chats:
+        raise InputError("--min-gain and --include-... choose among chats, so they need --player, and no other export.")
+    with compile_notice():
+        if turns:
+            exporting.turns(folder, out or folder / "turns.jsonl", player, game)
+        elif episodes:
+            exporting.episodes(folder, out or folder / "episodes", player, game)
+        elif player is not None:
+            selection = Selection(player, min_gain, include_fallbacks, include_test, game)
+            exporting.chats(folder, out or folder / "decisions.jsonl", selection)
+        elif game is None:
+            exporting.spreadsheets(folder, out or folder)
+        else:
+            raise InputError("The spreadsheets hold every game. --game needs --player, --turns or --episodes.")

@@ -5,10 +5,11 @@ from pathlib import Path
 from spillover.cli.commands.league.layout import paragraph, print_sheet
 from spillover.cli.output import print_json, warn
 from spillover.intervals import Mean
-from spillover.league.comparison import Comparison, compare
+from spillover.league.comparison import Comparison
 from spillover.league.estimate import Estimate
 from spillover.league.forecast import GUESSED_OUTPUT_TOKENS
 from spillover.league.notes import league_notes, summary_of
+from spillover.league.results import LeagueResults
 from spillover.league.sheets import Cell, Sheet, sections_of
 from spillover.league.standings import standings_of
 from spillover.league.store import reading
@@ -42,14 +43,12 @@ def print_estimate(estimate: Estimate) -> None:
 
 
 def print_standings(folder: Path, *, as_json: bool) -> None:
+    if as_json:
+        print_json(LeagueResults(folder, warn).standings())
+        return
     with reading(folder) as store:
         standings = standings_of(store)
     sections, notes = list(sections_of(standings, prompts=True)), list(league_notes(standings))
-    if as_json:
-        print_json(standings.as_json())
-        for note in [note for section in sections for note in section.notes] + notes:
-            warn(note)
-        return
     for section in sections:
         paragraph(section.title, style="bold")
         paragraph(section.setting, style="dim")
@@ -68,15 +67,14 @@ def print_standings(folder: Path, *, as_json: bool) -> None:
 
 
 def print_comparison(folder: Path, first: str, second: str, *, player: str | None = None, as_json: bool) -> None:
-    with reading(folder) as store:
-        standings = standings_of(store)
-    comparisons = compare(standings, first, second, player)
+    notes: list[str] = []
+    found = LeagueResults(folder, notes.append).compare(first, second, player=player)
     if as_json:
-        print_json(comparisons[0] if player or len(standings.contests) == 1 else comparisons)
+        print_json(found)
     else:
-        for comparison in comparisons:
+        for comparison in found if isinstance(found, list) else [found]:
             paragraph(_in_words(comparison, first, second))
-    for note in league_notes(standings):
+    for note in notes:
         warn(note)
 
 

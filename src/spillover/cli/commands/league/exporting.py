@@ -1,0 +1,38 @@
+"""Each of a league's exports, and what a terminal is told of it."""
+
+from pathlib import Path
+
+from spillover.cli.output import say, warn
+from spillover.league.chats import Selection, write_chats
+from spillover.league.exports import INDEX, write_episodes, write_json_lines
+from spillover.league.results import LeagueResults
+from spillover.league.spreadsheets import write_spreadsheets
+from spillover.league.store import reading
+from spillover.league.wording import count
+
+
+def spreadsheets(folder: Path, out: Path) -> None:
+    with reading(folder) as store:
+        say(f"Wrote {' and '.join(map(str, write_spreadsheets(store, out)))}.")
+
+
+def turns(folder: Path, out: Path, player: str | None, game: str | None) -> None:
+    written = write_json_lines(LeagueResults(folder, warn).turns(player=player, game=game), out)
+    say(f"Wrote {count(written, 'decision')} to {out}.")
+
+
+def episodes(folder: Path, out: Path, player: str | None, game: str | None) -> None:
+    with reading(folder) as store:
+        written = write_episodes(store, out, player, game)
+    say(f"Wrote {count(written, 'episode')} to {out}. {INDEX} there lists them.")
+
+
+def chats(folder: Path, out: Path, selection: Selection) -> None:
+    with reading(folder) as store:
+        done = write_chats(store, selection, out)
+    say(
+        f"Wrote {done.decisions:,} decisions to {out}, from the {done.chosen:,} of {done.seatings:,} seatings "
+        f"whose gain is at least {selection.min_gain:g}."
+    )
+    if done.left_out:
+        say(f"Left out {done.left_out:,} that the fallback made, or whose reply was too long to keep.")
