@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spillover.batch import simulate as simulate
     from spillover.bots import bot as bot
-    from spillover.decisions import read_reply as read_reply
+    from spillover.open_turn import read_reply as read_reply
     from spillover.episode import Episode as Episode
     from spillover.episode import load as load
     from spillover.errors import CostLimitError as CostLimitError
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "batch": ["simulate"],
     "bots": ["bot"],
-    "decisions": ["read_reply"],
+    "read_text_reply": ["read_reply"],
     "episode": ["Episode", "load"],
     "errors": ["CostLimitError", "InputError", "InvalidReplyError", "ReplayError", "SeatError", "SpilloverError"],
     "league.launching": ["run_league"],

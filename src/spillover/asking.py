@@ -1,59 +1,48 @@
-"""Getting one decision from one seat: the clock, the one retry, and a record of each try."""
+"""Asking one seat until its turn is no longer open, against its clock, with a record of each try."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from spillover.errors import CostLimitError, InvalidReplyError, SeatError
-from spillover.match import Decision
-from spillover.seats.base import Attempt, NoAnswerError, Request, Seat, Verdict
+from spillover.open_turn import OpenTurn
+from spillover.seats.base import Attempt, NoAnswerError, Request, Seat
 
 
-@dataclass
-class Answer:
-    """What came of asking. It is filled in as the seat works, so it holds the tries made even if it is cancelled."""
+async def ask(seat: Seat, request: Request, turn: OpenTurn, attempts: list[Attempt]) -> None:
+    """`attempts` grows as the seat works, so it holds the tries made even if this is cancelled.
 
-    attempts: list[Attempt] = field(default_factory=list)
-    decision: Decision | None = None
-    cause: str = ""
-    """Why there is no decision."""
-
-    outage: SeatError | None = None
-
-
-async def ask(seat: Seat, request: Request, answer: Answer) -> None:
-    """Both tries share the request's clock."""
-    for tries_left in (1, 0) if seat.gets_retry else (0,):
-        answer.attempts.append(attempt := Attempt())
-        await _try_once(seat, request, attempt, answer)
-        if attempt.verdict != "invalid" or not tries_left:
-            break
-        request.notify(f"{attempt.problem} Asking once more.")
-        request = replace(request, rejected=attempt)
-    if answer.decision and seat.kind != "bot":
-        latency = answer.decision.latency_ms or sum(attempt.latency_ms for attempt in answer.attempts)
-        source = "retry" if request.rejected else answer.decision.source
-        answer.decision = replace(answer.decision, source=source, latency_ms=latency)
+    SeatError if the seat cannot play. The turn is given up then too.
+    """
+    while turn.is_open:
+        if attempts:
+            request.notify(f"{turn.problem} Asking once more.")
+            request = replace(request, rejected=attempts[-1])
+        attempts.append(Attempt())
+        await _try_once(seat, request, turn, attempts[-1])
+    if turn.decision:
+        turn.decision = seat.signed(replace(turn.decision, latency_ms=sum(each.latency_ms for each in attempts)))
 
 
-async def _try_once(seat: Seat, request: Request, attempt: Attempt, answer: Answer) -> None:
-    def fail(verdict: Verdict, cause: str, problem: object) -> None:
-        attempt.verdict, attempt.problem, answer.cause = verdict, str(problem), cause
-
-    used_before = request.clock.used
+async def _try_once(seat: Seat, request: Request, turn: OpenTurn, attempt: Attempt) -> None:
+    used_before, attempt.verdict = request.clock.used, "error"
     try:
         async with request.clock.running():
-            answer.decision = await seat.decide(request, attempt)
+            reply = await seat.reply(request, attempt)
+        attempt.verdict = "invalid" if turn.take(reply) else "valid"
     except InvalidReplyError as error:
-        fail("invalid", "parse_error", error)
+        attempt.verdict = "invalid"
+        turn.reject(str(error))
     except TimeoutError:
-        fail("late", "timeout", "It did not answer in time.")
+        attempt.verdict = "late"
+        turn.give_up("timeout", "It did not answer in time.")
     except NoAnswerError as error:
-        fail("error", error.cause, error)
+        turn.give_up(error.cause, str(error))
     except SeatError as error:
-        fail("error", "outage", error)
-        answer.outage = error
+        turn.give_up("outage", str(error))
+        raise
     except (asyncio.CancelledError, CostLimitError):
-        fail("error", "interrupted", "The run ended first.")
+        turn.give_up("interrupted", "The run ended first.")
         raise
     finally:
+        attempt.problem = None if turn.decision else turn.problem
         attempt.latency_ms = round(1000 * (request.clock.used - used_before))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from spillover import replay
-from spillover.decisions import decision_or_fallback
+from spillover.open_turn import decision_or_fallback
 from spillover.errors import InputError, brief, unknown
 from spillover.files import write_atomically
 from spillover.game import Game

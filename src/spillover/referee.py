@@ -10,15 +10,17 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 
-from spillover.asking import Answer, ask
+from spillover.asking import ask
+from spillover.seats.model.connections import Connections
+from spillover.errors import brief
 from spillover.config import BaseConfig
-from spillover.decisions import decision_from, fallback_decision
+from spillover.open_turn import OpenTurn, fallback_decision
 from spillover.errors import CostLimitError, InputError, SeatError
 from spillover.game import Clocks, Game
 from spillover.match import AnyMatch, Decision, Match, Player, Stop
 from spillover.record_files import RecordFiles, is_finished
-from spillover.seats.base import Request, Seat
-from spillover.seats.choosing import DEFAULT_WAIT, cannot_play
+from spillover.seats.base import Attempt, Request, Seat
+from spillover.seats.spec import DEFAULT_WAIT, SeatChoice, SeatSpec, cannot_play
 from spillover.seats.clock import Clock
 from spillover.terminal import one_line
 from spillover.transcript import Transcript
@@ -44,7 +46,7 @@ class Watcher:
 
 
 class Referee:
-    """Plays one episode. `match` is always the episode so far, whatever ends the run.
+    """Plays an episode on from a match. `match` is always the episode so far, whatever ends the run.
 
     With `clocks`, a seat that is late gets the fallback. Without, only code does, after `wait` seconds. A seat that
     cannot play at all raises SeatError, unless the game is `live`: there, nothing that one seat does may end it.
@@ -53,8 +55,9 @@ class Referee:
     def __init__(
         self,
         game: Game,
-        config: BaseConfig,
-        seats: Sequence[Seat],
+        match: AnyMatch,
+        choices: Sequence[SeatChoice | Seat],
+        connections: Connections,
         *,
         clocks: Clocks | None = None,
         wait: float = DEFAULT_WAIT,
@@ -62,11 +65,18 @@ class Referee:
         files: RecordFiles | None = None,
         watcher: Watcher | None = None,
     ) -> None:
-        self.game, self.seats, self.files = game, seats, files
+        if not isinstance(wait, int | float) or not 0 < wait < math.inf:
+            raise InputError(f"The wait must be a number of seconds above 0, not {brief(wait)}.")
+        self.game, self.connections, self.files, config = game, connections, files, match.config
+        specs = [choice if isinstance(choice, Seat) else SeatSpec.of(choice, game) for choice in choices]
+        self.seats = seats = [
+            spec if isinstance(spec, Seat) else spec.seat(game, config, number, connections, wait)
+            for number, spec in enumerate(specs)
+        ]
         names = config.players if config.names_its_players else [seat.name for seat in seats]
-        players = [Player(name, seat.kind) for name, seat in zip(names, seats, strict=True)]
+        players = tuple(Player(name, seat.kind) for name, seat in zip(names, seats, strict=True))
         run = secrets.token_hex(8) if any(seat.kind != "bot" for seat in seats) else ""
-        self.match: AnyMatch = replace(Match.start(game.engine, config, players), run=run)
+        self.match: AnyMatch = replace(match, players=players, run=run)
         self.transcript = Transcript.start(game, self.match, [seat.system_prompt for seat in seats])
         self._clocks, self._wait, self._live, self._watcher = clocks, wait, live, watcher or Watcher()
         if clocks:
@@ -94,12 +104,10 @@ class Referee:
     async def _play_turn(self) -> float:
         """Returns the seconds by which our own queue held the turn up."""
         self._watcher.turn_opened(self.match)
-        turn, answers = len(self.match.turns) + 1, [Answer() for _ in self.seats]
-        clocks = [Clock(self._seconds_for(seat)) for seat in self.seats]
-        tasks = [
-            asyncio.create_task(self._decide(seat, turn, clocks[seat], answer)) for seat, answer in enumerate(answers)
-        ]
-        played: Sequence[Decision | None] = [None] * len(answers)
+        turn, seats = len(self.match.turns) + 1, range(len(self.seats))
+        clocks, attempts = [Clock(self._seconds_for(seat)) for seat in self.seats], [list[Attempt]() for _ in seats]
+        tasks = [asyncio.create_task(self._decide(seat, clocks[seat], attempts[seat])) for seat in seats]
+        played: Sequence[Decision | None] = [None for _ in seats]
         try:
             self.match = self.match.after(await asyncio.gather(*tasks))
             played = self.match.turns[-1].decisions
@@ -111,8 +119,8 @@ class Referee:
                 task.cancel()
             if not all(task.done() for task in tasks):
                 await asyncio.wait(tasks)
-            for seat, (answer, decision) in enumerate(zip(answers, played, strict=True)):
-                self.transcript.add(turn, seat, decision, answer.attempts)
+            for seat in seats:
+                self.transcript.add(turn, seat, played[seat], attempts[seat])
         try:
             if self.files:
                 self.files.keep_up(self.match, self.transcript)
@@ -131,24 +139,25 @@ class Referee:
         if self.files and (self.match.turns or is_finished(self.match) or paid):
             self.files.save(self.match, self.transcript)
 
-    async def _decide(self, number: int, turn: int, clock: Clock, answer: Answer) -> Decision:
+    async def _decide(self, number: int, clock: Clock, attempts: list[Attempt]) -> Decision:
         seat, match = self.seats[number], self.match
-        request = Request(
-            turn=turn,
+        turn = OpenTurn.of(self.game, match, number, seat.tries)
+        request: Request = Request(
+            turn=len(match.turns) + 1,
             view=partial(self.game.view, match, number),
-            read=partial(decision_from, self.game, match, number),
-            notify=lambda text: self._watcher.notice(f"Turn {turn}, seat {number} ({seat.name}): {text}"),
+            read=turn.read,
+            notify=lambda text: self._watcher.notice(f"Turn {request.turn}, seat {number} ({seat.name}): {text}"),
             clock=clock,
             match=match,
         )
-        await ask(seat, request, answer)
-        if answer.outage and not self._live:
-            raise cannot_play(number, seat.name, answer.outage)
-        decision = answer.decision
-        if decision is None:
-            problem = str(answer.attempts[-1].problem).rstrip(".")
-            request.notify(f"{problem}. The fallback bot, {self.game.fallback_bot}, plays this turn.")
-            decision = fallback_decision(self.game, match, number, answer.cause)
+        try:
+            await ask(seat, request, turn, attempts)
+        except SeatError as error:
+            if not self._live:
+                raise cannot_play(number, seat.name, error) from None
+        if not turn.decision:
+            request.notify(f"{turn.problem.rstrip('.')}. The fallback bot, {self.game.fallback_bot}, plays this turn.")
+        decision = turn.decision or fallback_decision(self.game, match, number, turn.cause)
         self._watcher.decided(number, decision)
         return decision
 

@@ -15,7 +15,6 @@ from websockets.sync.server import serve
 import spillover
 from spillover.errors import InputError, InvalidReplyError, SpilloverError
 from spillover.registry import find_game
-from spillover.seats.choosing import name_of
 from spillover.server import joining, remote
 from spillover.server.guest import Entrant
 from spillover.server.hosted_player import hosted_entrant
@@ -68,7 +67,7 @@ def test_a_slow_model_is_replaced_before_the_games_clock_runs_out(tmp_path):
         episode = table.episode()
     assert causes(episode, 0) == ["timeout", "", "", ""]
     assert any("its own fallback" in notice for notice in table.notices.heard)
-    assert (episode.results()["names"][0], episode.results()["policyKinds"][0]) == (name_of(model), "llm")
+    assert (episode.results()["names"][0], episode.results()["policyKinds"][0]) == (model.model, "llm")
 
 
 def test_code_may_reply_with_numpy_numbers_and_what_is_not_json_falls_back(tmp_path):

@@ -9,7 +9,7 @@ import typer
 from spillover.errors import InputError, brief
 
 if TYPE_CHECKING:
-    from spillover.seats.choosing import SeatChoice
+    from spillover.seats.spec import SeatChoice
 
 SEAT_FORMS = (
     "a bot's name, openai:MODEL, openai-responses:MODEL, anthropic:MODEL, path/to/file.py:name, package.module:name "

@@ -36,19 +36,19 @@ class RememberingSeat(Seat):
 
     def __init__(self, seat: Seat, number: int, answers: Answers) -> None:
         self.name, self.kind, self.system_prompt = seat.name, seat.kind, seat.system_prompt
-        self.gets_retry, self.keeps_own_time = seat.gets_retry, seat.keeps_own_time
+        self.tries, self.keeps_own_time = seat.tries, seat.keeps_own_time
         self._seat, self._number, self._answers = seat, number, answers
         self._known = answers.store.answers(answers.fixture)
 
-    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+    async def reply(self, request: Request, attempt: Attempt) -> object:
         view = hashlib.sha256(json.dumps(request.view()).encode()).hexdigest()[:16]
         question = Question(request.turn, self._number, request.rejected is not None, view)
         if question in self._known:
-            return _recall(self._known[question], request, attempt)
+            return _recall(self._known[question], attempt)
         answers = self._answers
         answers.forecast.check_worth_going_on(answers.fixture)
         try:
-            decision = await self._seat.decide(replace(request, notify=partial(answers.on_notice, self.name)), attempt)
+            text = await self._seat.reply(replace(request, notify=partial(answers.on_notice, self.name)), attempt)
         except InvalidReplyError as error:
             answers.store.add_answer(answers.fixture, question, replace(attempt, problem=str(error)))
             raise
@@ -59,11 +59,11 @@ class RememberingSeat(Seat):
                 cost = None if attempt.cost is None else attempt.cost + (attempt.unsettled or 0)
                 answers.forecast.learn(answers.fixture, self.name, cost, is_retry=question.is_retry)
             answers.on_answer()
-        return decision
+        return text
 
 
-def _recall(stored: Attempt, request: Request, attempt: Attempt) -> Decision:
+def _recall(stored: Attempt, attempt: Attempt) -> str | None:
     vars(attempt).update(vars(stored))
     if attempt.problem is not None:
         raise InvalidReplyError(attempt.problem)
-    return request.read(attempt.output)
+    return attempt.output

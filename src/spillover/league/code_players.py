@@ -12,7 +12,7 @@ import cloudpickle
 from spillover.errors import InputError, SeatError, brief
 from spillover.league.definitions import Definition
 from spillover.league.sources import Snapshot, digest_of, home_of, imported_from, with_their_imports
-from spillover.seats.choosing import name_of
+from spillover.seats.spec import SeatSpec
 from spillover.seats.loading import Code, is_library
 from spillover.seats.preloading import Loaded, settings_of, try_loading
 
@@ -54,7 +54,7 @@ def code_in_module(module: str, name: str, folder: Path, wait: float) -> CodePla
 
 def code_of(player: Callable[..., Any], wait: float) -> CodePlayer:
     """What a script or notebook defines travels as it is now. What it imports is imported again."""
-    name = name_of(player)
+    name = SeatSpec.of(player).name
     try:
         definition, pickled = Definition(player), cloudpickle.dumps(player)
     except InputError:

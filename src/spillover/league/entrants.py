@@ -16,7 +16,7 @@ from spillover.league.code_players import CodePlayer, code_in_file, code_in_modu
 from spillover.league.sources import Snapshot, digest_of_text
 from spillover.league.syntax import SeatSection, Table
 from spillover.league.terms import Profile
-from spillover.seats.choosing import name_of
+from spillover.seats.spec import SeatSpec
 from spillover.seats.loading import Code
 from spillover.seats.model.options import Model, is_model
 
@@ -61,35 +61,31 @@ class Entrants:
 
     def read(self, name: str, table: Table, game: Game, config: BaseConfig) -> Entrant:
         options = {key: value for key, value in table.items() if key in MODEL_OPTIONS}
-        given: Callable[..., Any] | None = table["seat"] if callable(table.get("seat")) else None
-        own_keys = {key: value for key, value in table.items() if key not in options}
-        section = SeatSection.read(own_keys if given is None else own_keys | {"seat": name_of(given)})
-        seat = section.seat.strip()
+        choice, own_keys = table.get("seat"), {key: value for key, value in table.items() if key not in options}
+        section = SeatSection.read(own_keys | {"seat": ""} if callable(choice) else own_keys)
+        spec = SeatSpec.of(choice if callable(choice) else section.seat.strip(), game)
         files = Snapshot([_beside(self._folder, path) for path in section.files])
         declared = {"revision": section.revision, "files": files.digest if files.files else None}
-        if given is None and is_model(seat):
-            model = _model(seat, options | {"name": name or None}, self._folder)
-            profile = Profile(kind="model", seat=seat, identity=_of_model(model, game, config) | declared)
+        if isinstance(spec.player, Model):
+            model = _model(spec.player.model, options | {"name": name or None}, self._folder)
+            profile = Profile(kind="model", seat=model.model, identity=_of_model(model, game, config) | declared)
             return Entrant(name, model, profile, files, Snapshot([]))
         if options:
-            raise InputError(f"The key '{next(iter(options))}' is for a model, and '{seat}' is not one.")
-        if given is None and seat in game.bots:
-            identity = {"seat": seat, "behaviour": behaviour_of(game, config, seat)}
-            return Entrant(
-                name, seat, Profile(kind="bot", seat=seat, identity=identity | declared), files, Snapshot([])
-            )
-
-        source, _, attribute = seat.rpartition(":")
-        if given is None and not (source and attribute.isidentifier()):
-            known = [*game.bots, "openai:MODEL", "anthropic:MODEL", "FILE.py:NAME"]
-            raise unknown(f"{game.name} bot or seat", seat, known)
-        player = self._code_named(source, attribute) if given is None else code_of(given, self._wait)
+            raise InputError(f"The key '{next(iter(options))}' is for a model, and '{spec.name}' is not one.")
+        if spec.kind == "human":
+            raise InputError("A person cannot play in a league. `spillover serve` seats one.")
+        if isinstance(spec.player, str):
+            identity = {"seat": spec.player, "behaviour": behaviour_of(game, config, spec.player)}
+            profile = Profile(kind="bot", seat=spec.player, identity=identity | declared)
+            return Entrant(name, spec.player, profile, files, Snapshot([]))
+        player = self._code_named(spec.player) if isinstance(spec.player, Code) else code_of(spec.player, self._wait)
         identity = {"seat": player.shown, "source": player.source, "modules": player.modules.digest}
         profile = Profile(kind="code", seat=player.shown, identity=identity | declared)
         return Entrant(name, player.code, profile, files, player.modules)
 
-    def _load_named(self, source: str, name: str) -> CodePlayer:
-        if source.lower().endswith(".py"):
+    def _load_named(self, code: Code) -> CodePlayer:
+        source, name = code.source, code.name
+        if code.is_file:
             return code_in_file(_beside(self._folder, source), name, self._wait)
         if "." not in source and (file := _beside(self._folder, f"{source}.py")).is_file():
             return code_in_file(file, name, self._wait)

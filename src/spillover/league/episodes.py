@@ -21,7 +21,8 @@ from spillover.match import AnyMatch, Decision, Json
 from spillover.referee import Referee, Watcher
 from spillover.registry import find_game
 from spillover.seats.base import Seat
-from spillover.seats.choosing import DEFAULT_WAIT, make_seat
+from spillover.seats.spec import DEFAULT_WAIT
+from spillover.match import Match
 from spillover.seats.loading import Code
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.options import Model
@@ -134,14 +135,14 @@ class TableJob:
 
     async def play(self, connections: Connections, wrap: Callable[[int, Seat], Seat] = lambda _, seat: seat) -> Referee:
         game, config = self.rules.load(seed=self.seed, players=self.names)
-        seats = []
-        for number, (name, choice) in enumerate(zip(self.names, self.choices, strict=True)):
-            make = partial(make_seat, choice, game, config, number, connections, self.wait)
-            seat = await in_daemon_thread(make) if isinstance(choice, Code) else make()  # code is slow to start
-            seat.name = seat.name if seat.kind == "bot" else name
-            seats.append(wrap(number, seat))
+        match: AnyMatch = Match.start(game.engine, config)
         clocks, watcher = game.clocks(config) if self.timed else None, Timekeeper(self.names, self.timed)
-        referee = Referee(game, config, seats, clocks=clocks, wait=self.wait, watcher=watcher)
+        make = partial(Referee, game, match, self.choices, connections, clocks=clocks, wait=self.wait, watcher=watcher)
+        is_slow_to_start = any(isinstance(choice, Code) for choice in self.choices)
+        referee = await in_daemon_thread(make) if is_slow_to_start else make()
+        for number, (name, seat) in enumerate(zip(self.names, referee.seats, strict=True)):
+            seat.name = seat.name if seat.kind == "bot" else name
+            referee.seats[number] = wrap(number, seat)
         await referee.run()
         return referee
 

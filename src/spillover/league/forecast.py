@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from spillover.decisions import fallback_decision
+from spillover.open_turn import fallback_decision
 from spillover.errors import CostLimitError
 from spillover.league.episodes import places_for
 from spillover.league.plan import Entry, Plan

@@ -17,7 +17,7 @@ from spillover.league.python_values import as_document
 from spillover.league.syntax import GameSection, PlanSection, PlayerSection, Table, read_document, within
 from spillover.league.terms import LONGEST_LABEL, SPLITS, Contest, Fixture, League, Measure, background_name
 from spillover.registry import find_game, game_names
-from spillover.seats.choosing import DEFAULT_WAIT
+from spillover.seats.spec import DEFAULT_WAIT
 from spillover.study import Study, study_of
 
 LONGEST_WAIT = 86_400

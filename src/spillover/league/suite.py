@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from spillover.league.syntax import Table
 from spillover.league.terms import LONGEST_LABEL
-from spillover.seats.choosing import SeatChoice, name_of
+from spillover.seats.spec import SeatChoice, SeatSpec
 from spillover.seats.model.options import Model
 
 
@@ -14,6 +14,6 @@ def suite_document(seats: Sequence[SeatChoice], seeds: int) -> Table:
         table: Table = {"seat": seat}
         if isinstance(seat, Model):
             table = {"seat": seat.model} | seat.model_dump(exclude_defaults=True, exclude={"model", "name"})
-        name = name_of(seat)[: LONGEST_LABEL - 10]
+        name = SeatSpec.of(seat).name[: LONGEST_LABEL - 10]
         players[f"{name} #{number}" if name in players else name] = table
     return {"suite": "standard", "split": "test", "seeds": seeds, "players": players}

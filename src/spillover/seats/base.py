@@ -58,7 +58,7 @@ class Request:
     """Builds a new copy of the seat's view."""
 
     read: Callable[[object], Decision]
-    """Reads a reply object or a model's text, or raises InvalidReplyError."""
+    """Raises InvalidReplyError for a reply that will not do, for a seat that judges its player's replies itself."""
 
     notify: Notify
     """Tells whoever runs the game of something that went wrong at this seat."""
@@ -86,8 +86,8 @@ class Seat(ABC):
     name: str
     kind: PlayerKind
 
-    gets_retry = False
-    """It can be told what was wrong with a reply, and asked again."""
+    tries = 1
+    """Two, if it can be told what was wrong with a reply."""
 
     keeps_own_time = False
     """Without the game's clocks the referee sets it no limit, because its lateness must not become a fallback."""
@@ -98,8 +98,12 @@ class Seat(ABC):
     system_prompt: str | None = None
 
     @abstractmethod
-    async def decide(self, request: Request, attempt: Attempt) -> Decision:
-        """The seat's decision. It may raise InvalidReplyError, NoAnswerError, or SeatError if it cannot play on."""
+    async def reply(self, request: Request, attempt: Attempt) -> object:
+        """An object or a model's text. It may raise InvalidReplyError, NoAnswerError, or SeatError if it cannot play."""
+
+    def signed(self, decision: Decision) -> Decision:
+        """The decision that its last reply came to, as it goes on record."""
+        return decision
 
     def close(self) -> None:  # noqa: B027
         """The episode is over: let go of what the seat holds."""

@@ -13,12 +13,12 @@ class BotSeat(Seat):
     keeps_own_time = True
 
     def __init__(self, game: Game, name: str, seat: int, seed: int) -> None:
-        find_bot(game, name)
         self.name, self._game, self._seat, self._seed = name, game, seat, seed
 
-    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+    async def reply(self, request: Request, attempt: Attempt) -> object:
         if request.match:
-            reply = bot_reply(self._game, self.name, request.match, self._seat)
-        else:
-            reply = BotPlayer(self._game.name, self.name, self._seed)(request.view())
-        return replace(request.read(reply), source="bot")
+            return bot_reply(self._game, self.name, request.match, self._seat)
+        return BotPlayer(self._game.name, self.name, self._seed)(request.view())
+
+    def signed(self, decision: Decision) -> Decision:
+        return replace(decision, source="bot", latency_ms=0)

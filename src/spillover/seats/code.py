@@ -25,13 +25,13 @@ class CodeSeat(Seat):
             else LocalPlayer(name, player, constants)
         )
 
-    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+    async def reply(self, request: Request, attempt: Attempt) -> object:
         try:
             reply = await self._player.reply(request.view())
         except CodeRaisedError as error:
             raise NoAnswerError("exception", f"It raised {error}") from error
         attempt.output = _written_out(reply)[:LONGEST_OUTPUT_KEPT]
-        return request.read(reply)
+        return reply
 
     def close(self) -> None:
         self._player.close()

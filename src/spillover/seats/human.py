@@ -20,13 +20,13 @@ POLL_SECONDS = 0.05
 class HumanSeat(Seat):
     name = "human"
     kind = "human"
-    gets_retry = True
+    tries = 2
     keeps_own_time = True
 
     def __init__(self, game: Game) -> None:
         self._briefing = game.briefing
 
-    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+    async def reply(self, request: Request, attempt: Attempt) -> object:
         view, prompter = request.view(), TerminalPrompter()
 
         def interview() -> Json:
@@ -35,7 +35,7 @@ class HumanSeat(Seat):
                 return self._briefing.interview(view, prompter)
 
         try:
-            return request.read(await in_daemon_thread(interview))
+            return await in_daemon_thread(interview)
         finally:
             prompter.abandoned.set()
 

@@ -3,10 +3,14 @@
 import asyncio
 import json
 import time
+from contextlib import suppress
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
-from spillover.asking import Answer, ask
+from spillover.asking import ask
+from spillover.open_turn import OpenTurn
+from spillover.errors import SeatError
 from spillover.bots import BotPlayer
 from spillover.config import BaseConfig
 from spillover.dialect import Question, Registration, Reply, compact, dialect_of
@@ -15,7 +19,7 @@ from spillover.game import Game
 from spillover.match import Decision, Json, Match
 from spillover.reply_text import reply_in
 from spillover.seats.base import Attempt, Notify, Request, Seat
-from spillover.seats.choosing import SeatChoice, make_seat
+from spillover.seats.spec import SeatChoice, SeatSpec
 from spillover.seats.clock import Clock
 from spillover.seats.model.connections import Connections
 
@@ -43,9 +47,7 @@ class Guest:
         self.game, self.dialect = game, dialect_of(game)
         self.decisions = self.fallbacks = 0
         self._entrant, self._rules, self._notify = entrant, rules, notify
-        self._make_seat: Callable[[BaseConfig], Seat] = lambda config: make_seat(
-            entrant.choice, game, config, 0, connections
-        )
+        self._make_seat = partial(SeatSpec.of(entrant.choice, game).seat, game, number=0, connections=connections)
         self._config = game.config.loosely(rules["config"] if rules else {})
         self._seat = self._make_seat(self._config)
         self._next_start = 0.0
@@ -68,7 +70,7 @@ class Guest:
         rejected = None
         if question.problem and self._last:
             last_reply, last_attempt = self._last
-            if last_reply.source != "player" or not self._seat.gets_retry:
+            if last_reply.source != "player" or self._seat.tries == 1:
                 return self._fallback(question, "parse_error", question.problem)
             rejected = replace(last_attempt, problem=question.problem)
         self.decisions += not question.problem
@@ -97,10 +99,13 @@ class Guest:
         await asyncio.sleep(pause := pause if seconds is None else min(pause, seconds / 2))
         self._next_start = time.monotonic() + self._entrant.spacing
         clock = Clock() if seconds is None else Clock(seconds - pause)
-        await ask(self._seat, replace(request, clock=clock), answer := Answer())
-        attempt, decision = answer.attempts[-1], answer.decision
+        turn = OpenTurn(read, self._seat.tries, problem=question.problem)
+        attempts: list[Attempt] = []
+        with suppress(SeatError):  # at a live table, nothing that one seat does may end the game
+            await ask(self._seat, replace(request, clock=clock), turn, attempts)
+        attempt, decision = attempts[-1], turn.decision
         if decision is None:
-            return self._fallback(question, answer.cause, str(attempt.problem)), attempt
+            return self._fallback(question, turn.cause, turn.problem), attempt
         if cause := self._entrant.stands_in_because:
             self.fallbacks += 1
             return Reply(question.turn, contents[-1], "fallback", cause), attempt

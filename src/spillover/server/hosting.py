@@ -22,7 +22,8 @@ from spillover.game import Clocks, Game
 from spillover.record_files import RecordFiles
 from spillover.referee import Referee, Watcher
 from spillover.seats.base import Seat
-from spillover.seats.choosing import DEFAULT_WAIT, HUMAN, SeatChoice, make_seat
+from spillover.seats.spec import DEFAULT_WAIT, HUMAN, SeatChoice
+from spillover.match import AnyMatch, Match
 from spillover.seats.model.account import Account
 from spillover.seats.model.connections import Connections
 from spillover.server import pages
@@ -65,8 +66,10 @@ class Host:
 
     async def serve(self, listener: socket.socket) -> None:
         async with Connections(Account(self.max_cost), seats=self.game.seats) as connections:
-            seats = [self._seat(number, connections) for number in range(self.game.seats)]
-            table = Table(self.game, self.config, seats, self.clocks, self.files, self.commentary)
+            match: AnyMatch = Match.start(self.game.engine, self.config)
+            seats = [*map(self._remote_if_open, range(self.game.seats))]
+            referee = partial(Referee, self.game, match, seats, connections, wait=self.wait, files=self.files)
+            table = Table(referee, self.clocks, self.commentary)
             audience = Audience(table, partial(pages.replay_page, self.game))
             tokens = _tokens_for(self.config, table.remotes, self.game.seats)
             server = _Server(Routes(table, audience, tokens), self.halt)
@@ -83,9 +86,9 @@ class Host:
                 server.should_exit = True
                 await serving
 
-    def _seat(self, number: int, connections: Connections) -> Seat:
+    def _remote_if_open(self, number: int) -> SeatChoice | Seat:
         if self.choices[number] not in (OPEN, HUMAN):
-            return make_seat(self.choices[number], self.game, self.config, number, connections, self.wait)
+            return self.choices[number]
         alone = sum(choice in (OPEN, HUMAN) for choice in self.choices) == 1
         name = self.config.players[number]
         return RemoteSeat(dialect_of(self.game), number, name, self.clocks.decision, plays_alone=alone)

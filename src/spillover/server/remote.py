@@ -25,7 +25,7 @@ class _OpenTurn:
     request: Request
     attempt: Attempt
     deadline: float
-    outcome: Decision | InvalidReplyError | None = None
+    outcome: Reply | InvalidReplyError | None = None
     asked: bool = False
     problem: str = ""
 
@@ -44,13 +44,17 @@ class RemoteSeat(Seat):
         self.number = number
         self.line: Line | None = None
         self.has_come = self.is_registered = False
-        self.answered_turn = 0
+        self._answer = Reply(0, None)
         self.on_change: Callable[[], None] = lambda: None
         self._dialect, self._seconds = dialect, seconds
         self._person_grace = math.inf if plays_alone and math.isinf(seconds) else PERSON_GRACE
         self._left_at = -math.inf
         self._turn: _OpenTurn | None = None
         self._stirred = asyncio.Event()
+
+    @property
+    def answered_turn(self) -> int:
+        return self._answer.turn
 
     @property
     def problem(self) -> str:
@@ -83,7 +87,7 @@ class RemoteSeat(Seat):
             elif (turn := self._turn) and turn.outcome is None and message.turn == turn.request.turn:
                 self._take(message, turn)
 
-    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+    async def reply(self, request: Request, attempt: Attempt) -> object:
         self._turn = turn = _OpenTurn(request, attempt, time.monotonic() + self._seconds)
         attempt.input_tokens = attempt.output_tokens = attempt.cost = None
         try:
@@ -97,8 +101,12 @@ class RemoteSeat(Seat):
             self._turn = None
         if isinstance(turn.outcome, InvalidReplyError):
             raise turn.outcome
-        self.answered_turn = request.turn
-        return turn.outcome
+        self._answer = turn.outcome
+        return self._answer.content
+
+    def signed(self, decision: Decision) -> Decision:
+        latency_ms = self._answer.latency_ms or decision.latency_ms
+        return replace(decision, source=self._answer.source, cause=self._answer.cause, latency_ms=latency_ms)
 
     def _ask(self, turn: _OpenTurn, seconds: float) -> None:
         turn.asked, match = True, turn.request.match
@@ -136,7 +144,7 @@ class RemoteSeat(Seat):
         try:
             if not isinstance(reply.content, dict):
                 raise InvalidReplyError(f"A reply must be a JSON object, not {brief(reply.content)}.")
-            decision = turn.request.read(reply.content)
+            turn.request.read(reply.content)
         except InvalidReplyError as error:
             if self._dialect.first_reply_is_final:
                 turn.outcome = error
@@ -145,7 +153,7 @@ class RemoteSeat(Seat):
             turn.problem = str(error)
             self.tell(lambda: self._dialect.on_rejection(turn.question(turn.seconds_left)))
         else:
-            turn.outcome = replace(decision, source=reply.source, cause=reply.cause, latency_ms=reply.latency_ms)
+            turn.outcome = reply
             if reply.source == "fallback":
                 turn.request.notify(f"It sent its own fallback's move ({reply.cause}).")
         self._stir()

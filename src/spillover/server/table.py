@@ -23,18 +23,11 @@ HEARTBEATS_A_SECOND = 24
 
 
 class Table(Watcher):
-    def __init__(
-        self,
-        game: Game,
-        config: BaseConfig,
-        seats: Sequence[Seat],
-        clocks: Clocks,
-        files: RecordFiles | None,
-        commentary: Watcher,
-    ) -> None:
-        self.game, self.dialect, self.clocks = game, dialect_of(game), clocks
-        self.referee = Referee(game, config, seats, clocks=clocks, live=True, files=files, watcher=self)
-        self.remotes = {seat.number: seat for seat in seats if isinstance(seat, RemoteSeat)}
+    def __init__(self, seat_referee: Callable[..., Referee], clocks: Clocks, commentary: Watcher) -> None:
+        """`seat_referee` is the referee's constructor, with all but the options of a live game."""
+        self.referee = seat_referee(clocks=clocks, live=True, watcher=self)
+        self.game, self.dialect, self.clocks = self.referee.game, dialect_of(self.referee.game), clocks
+        self.remotes = {seat.number: seat for seat in self.referee.seats if isinstance(seat, RemoteSeat)}
         self.phase: Phase = "lobby"
         self.deciding: set[int] = set()
         self.on_change: Callable[[], None] = lambda: None

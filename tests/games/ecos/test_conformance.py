@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import spillover
-from spillover.decisions import decision_or_fallback
+from spillover.open_turn import decision_or_fallback
 from spillover.episode import episode_of, match_of
 from spillover.games.ecos import GAME
 from spillover.games.ecos.constants import ROLES

@@ -3,7 +3,7 @@
 import pytest
 
 import spillover
-from spillover.decisions import decision_from
+from spillover.open_turn import decision_from
 from spillover.episode import match_of
 from spillover.games.ecos import GAME
 from spillover.games.ecos.constants import ROLES

@@ -28,7 +28,11 @@ def play(
     """Play one episode, and write its replay."""
     from spillover.cli import output
     from spillover.cli.commentary import Commentary, conclude, print_paths
-    from spillover.playing import Sitting
+    from spillover.match import AnyMatch, Match
+    from spillover.playing import play_alone
+    from spillover.referee import Referee
+    from spillover.seats.model.account import Account
+    from spillover.seats.model.connections import Connections
     from spillover.record_files import RecordFiles
     from spillover.registry import find_game
     from spillover.seating import fill_table
@@ -38,13 +42,23 @@ def play(
     choices = options.with_model_options(fill_table(rules, seat, fill), option)
     console = output.err if as_json else output.out
     files = RecordFiles(rules, out)
-    sitting = Sitting(rules, config, choices, timed, wait, max_cost, files, Commentary(rules, console))
     print_json = output.reserve_standard_output() if as_json else None
-    try:
-        with output.compile_notice():
-            sitting.play()
-    except BaseException:
-        sitting.save()
-        print_paths(files.paths, output.err)
-        raise
-    conclude(sitting.referee, console, print_json)
+    with output.compile_notice():
+        match: AnyMatch = Match.start(rules.engine, config)
+        referee = Referee(
+            rules,
+            match,
+            choices,
+            Connections(Account(max_cost), seats=rules.seats),
+            clocks=rules.clocks(config) if timed else None,
+            wait=wait,
+            files=files,
+            watcher=Commentary(rules, console),
+        )
+        try:
+            play_alone(referee)
+        except BaseException:
+            referee.save()
+            print_paths(files.paths, output.err)
+            raise
+    conclude(referee, console, print_json)

@@ -68,8 +68,6 @@ def serve(
             raise InputError(f"{coworld.CONFIG} is set, so the platform chooses the seats, config and files.")
         _serve_hosted(rules, host, port)
         return
-    if not 0 < wait < math.inf:
-        raise InputError(f"The wait must be a number of seconds above 0, not {wait}.")
     if timed and clock is not None:
         raise InputError("--timed keeps the game's own clocks and --clock changes them. Give one of the two.")
     if solo:
