@@ -10,6 +10,7 @@ from spillover.game import Bot, Game
 from spillover.kernels.dice import dice_for
 from spillover.match import AnyMatch, Json
 from spillover.registry import find_game
+from spillover.validation import whole_number
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,7 @@ def seen_in(game: Game, view: Json) -> BaseSeen:
 def bot(game: str, name: str, *, seed: int = 0) -> BotPlayer:
     """A built-in bot, as a function from a view to a reply. `play` and `simulate` give it the episode's seed."""
     find_bot(find_game(game), name)
-    if not hasattr(seed, "__index__") or not SEED_RANGE[0] <= operator.index(seed) <= SEED_RANGE[1]:
-        raise InputError(f"A bot's seed must be a whole number of at most 64 bits, not {brief(seed)}.")
-    return BotPlayer(game, name, operator.index(seed))
+    return BotPlayer(game, name, whole_number("A bot's seed", seed, *SEED_RANGE))
 
 
 def find_bot(game: Game, name: object) -> Bot:

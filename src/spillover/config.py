@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails
 
 from spillover.errors import InputError, brief, unknown
 from spillover.kernels import Record
+from spillover.validation import explain
 
 SEED_RANGE = (-(2**63), 2**63 - 1)
 RANDOM_SEEDS = 2**50  # too many for a player to scan for the one that gives its view
@@ -91,7 +92,7 @@ class BaseConfig(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise explain(cls, error.errors()[0], "config key") from None
+            raise explain(error, "config key", cls, secret=["tokens"]) from None
 
     @classmethod
     def known_part(cls, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -104,32 +105,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, tuple):
         return list(value)
     return value.tolist() if hasattr(value, "tolist") else value
-
-
-def limits_of(model: type[BaseModel], key: object) -> tuple[Any, Any]:
-    """The least and greatest value that `key` takes; None where it has no such bound."""
-    bounds = [
-        bound for name, field in model.model_fields.items() if key in (field.alias, name) for bound in field.metadata
-    ]
-    low, high = (
-        next((getattr(bound, side) for bound in bounds if hasattr(bound, side)), None) for side in ("ge", "le")
-    )
-    return low, high
-
-
-def explain(model: type[BaseModel], error: ErrorDetails, kind: str) -> InputError:
-    """One of pydantic's findings as a sentence that names the key, and its range or the nearest valid key."""
-    if not error["loc"]:
-        return InputError(error["msg"].removeprefix("Value error, "))
-    key, value = error["loc"][0], brief(error["input"])
-    if error["type"] in ("extra_forbidden", "invalid_key") and len(error["loc"]) == 1:
-        return unknown(kind, key, (field.alias or name for name, field in model.model_fields.items()))
-    if error["type"] == "missing":
-        return InputError(f"The {kind} '{key}' is missing.")
-    low, high = limits_of(model, key)
-    if low is not None and high is not None:
-        number = "a whole number" if isinstance(low, int) and "float" not in error["type"] else "a number"
-        return InputError(f"The {kind} '{key}' must be {number} from {low} to {high}, not {value}.")
-    reason = error["msg"].removeprefix("Value error, ")
-    shown = "what was given" if key == "tokens" else value
-    return InputError(f"The {kind} '{key}' cannot be {shown}: {reason[0].lower()}{reason[1:]}.")

@@ -21,6 +21,7 @@ import numpy as np
 
 from spillover.errors import brief
 from spillover.kernels import EventLog, Record, integer
+from spillover.validation import whole_number
 
 ALL_PARTS = -1
 
@@ -106,6 +107,4 @@ class Engine:
 
 def within(value: object, low: int, high: int) -> int:
     """Check a number from outside before a kernel uses it as an index."""
-    if not isinstance(value, int) or not low <= value <= high:
-        raise ValueError(f"{brief(value)} is not a whole number from {low} to {high}")
-    return value
+    return whole_number("A number in it", value, low, high)

@@ -18,6 +18,7 @@ from spillover.match import AnyMatch, Decision, Json, Match, Player, Stop
 from spillover.registry import find_game
 from spillover.replay.names import claim_name, remove_stale_transcript
 from spillover.reply_values import text_in
+from spillover.validation import whole_number
 
 LONGEST_CAUSE = 200
 
@@ -88,7 +89,7 @@ class Episode:
 
     def view(self, seat: int) -> Json:
         """All that a seat may know now. The dict is the caller's own."""
-        return self._rules.view(self._match, _index("seat", seat, self.seats - 1))
+        return self._rules.view(self._match, whole_number("The seat", seat, 0, self.seats - 1))
 
     def step(self, replies: Sequence[Mapping[str, Any] | str | None]) -> None:
         """Play a turn. Each seat has a reply object, a model's text, or None. The fallback plays for an invalid one."""
@@ -119,7 +120,7 @@ class Episode:
 
     def at(self, turn: int) -> "Episode":
         """A playable copy, as the episode stood after that many turns."""
-        turns = self._match.turns[: _index("turn", turn, self.turn)]
+        turns = self._match.turns[: whole_number("The turn", turn, 0, self.turn)]
         return episode_of(self._rules, replace(self._match, turns=turns, stop=None))
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
@@ -178,9 +179,3 @@ def _from_bytes(data: bytes) -> Episode:
 def _verified(played: replay.Replay) -> Episode:
     played.raise_for_mismatch()
     return episode_of(played.game, played.match, played.recording.as_recorded)
-
-
-def _index(kind: str, value: int, highest: int) -> int:
-    if not hasattr(value, "__index__") or not 0 <= operator.index(value) <= highest:
-        raise InputError(f"The {kind} must be a whole number from 0 to {highest}, not {brief(value)}.")
-    return operator.index(value)

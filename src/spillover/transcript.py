@@ -15,6 +15,7 @@ from spillover.game import Game
 from spillover.match import AnyMatch, Decision, Json, PlayerKind, Source
 from spillover.replay.chats import Model
 from spillover.replay.container import json_object
+from spillover.validation import explain
 from spillover.seats.base import Attempt
 from spillover.seats.usage import Usage
 
@@ -132,8 +133,7 @@ def read_transcript(path: Path, game: Game, match: AnyMatch) -> Transcript:
     try:
         transcript = Transcript.from_lines(lines)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{path} is damaged: {brief(first['loc'][-1])} is malformed ({first['msg']}).") from None
+        raise InputError(f"{path} is damaged. {explain(error, 'key')}") from None
     for difference in _differences(transcript, game, match):
         raise InputError(f"{path} is the transcript of another episode: {difference} from the replay's.")
     return transcript

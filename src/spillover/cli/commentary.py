@@ -5,7 +5,9 @@ from pathlib import Path
 
 from rich.console import Console
 
-from spillover.cli.output import print_table, say, score_text, warn
+from spillover.cli.output import say, score_text, warn
+from spillover.cli.sheets import print_sheet
+from spillover.sheet import Sheet
 from spillover.game import Game
 from spillover.match import AnyMatch
 from spillover.referee import Referee, Watcher
@@ -64,8 +66,7 @@ def print_scores(referee: Referee, console: Console) -> None:
     ]
     headings = max(map(list, rows), key=len)
     say("", console=console)
-    print_table(headings, [[row.get(heading, "") for heading in headings] for row in rows], words=3, console=console)
-    say("", console=console)
+    print_sheet(Sheet.plain(headings, ([row.get(heading, "") for heading in headings] for row in rows), 3), console)
     if (unsettled := sum(map(referee.transcript.usage, range(len(rows))), Usage()).unsettled) != 0:
         say(f"Calls that never returned may have cost more: up to {dollars(unsettled)}.", console=console)
     if match.stop:

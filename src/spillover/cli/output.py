@@ -21,8 +21,6 @@ for stream in (sys.stdout, sys.stderr):
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors="backslashreplace")  # talk in any script, on a terminal of any encoding
 
-WIDE_ENOUGH_FOR_ANY_TABLE = 1000
-
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
 
@@ -48,20 +46,6 @@ def reserve_standard_output() -> Callable[[object], None]:
     real_output = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     return partial(print_json, file=real_output)
-
-
-def print_table(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], *, words: int = 1, console: Console = out
-) -> None:
-    """The first `words` columns hold words, and the rest numbers."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column, heading in enumerate(headings):
-        table.add_column(Text(one_line(heading)), justify="left" if column < words else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(one_line(str(cell))) for cell in row))
-    if not console.is_terminal:
-        console.width = WIDE_ENOUGH_FOR_ANY_TABLE  # a file or a pipe has no edge to fold at
-    console.print(table)
 
 
 def score_text(score: float) -> str:

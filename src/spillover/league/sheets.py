@@ -10,31 +10,13 @@ from spillover.league import notes
 from spillover.league.rows import SHARES, Row
 from spillover.league.standings import ContestStandings, Standings, Table
 from spillover.league.terms import Contest
-from spillover.league.wording import NOTHING, POINTS, count, excerpt, number, share, span
+from spillover.league.wording import POINTS, count, excerpt, number, share, span
+from spillover.sheet import NOTHING, Cell, Sheet
 from spillover.seats.usage import dollars
 
 SPENDING = ("Tokens in", "Tokens out", "Cost")
 PRIVATE_SETTINGS = ("prompt", "briefing", "extra")  # the last goes into the request as it is, so it can hold a prompt
 OVERALL = "The mean of the normalised scores, all games weighing the same."
-
-
-class Cell(NamedTuple):
-    text: str
-    under: str = ""
-    """In small print: an interval, or a warning."""
-
-
-@dataclass(frozen=True)
-class Sheet:
-    title: str
-    headings: list[str]
-    lines: list[list[Cell]]
-    words: int = 1
-    """How many of the first columns hold words, not numbers."""
-
-    references: list[list[Cell]] = field(default_factory=list)
-    apart: tuple[str, ...] = ()
-    """The headings of columns that make a table of their own, where there is no room for all."""
 
 
 @dataclass(frozen=True)

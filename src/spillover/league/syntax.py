@@ -1,7 +1,7 @@
 """What may stand in a plan, and errors that name the key where something else does."""
 
 import re
-import tomllib
+import tomli
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from spillover.config import explain
+from spillover.validation import explain
 from spillover.errors import InputError, unknown
 from spillover.files import read_text
 from spillover.league.terms import Format, Split
@@ -26,17 +26,15 @@ Table = dict[str, Any]
 def read_document(path: Path) -> Table:
     text = read_text(path, LONGEST_PLAN)
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.{_odd_character(text, error)}") from None
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.{_odd_character(text[error.pos :][:1])}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path} is not a plan: a value in it is too deeply nested or too long.") from None
 
 
-def _odd_character(text: str, error: Exception) -> str:
+def _odd_character(sign: str) -> str:
     """Word processors put in quotes and spaces that look like the plain ones."""
-    place = re.search(r"line (\d+), column (\d+)", str(error))
-    sign = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
     return "" if sign.isascii() else f" There stands a {unicodedata.name(sign, 'control character').lower()}."
 
 
@@ -57,17 +55,7 @@ class Section(BaseModel):
         try:
             return cls.model_validate(table)
         except ValidationError as error:
-            # A misspelt key is also a missing one, and the spelling is the cause.
-            first = min(error.errors(), key=lambda finding: finding["type"] != "extra_forbidden")
-            if first["type"] == "literal_error":
-                key = str(first["loc"][0])
-                raise unknown(key, first["input"], _choices(cls.model_fields[key].annotation)) from None
-            raise explain(cls, first, "key") from None
-
-
-def _choices(annotation: Any) -> list[str]:
-    options = get_args(annotation)
-    return list(options) if get_origin(annotation) is Literal else [word for arg in options for word in _choices(arg)]
+            raise explain(error, "key", cls) from None
 
 
 class GameSection(Section):

@@ -6,7 +6,6 @@ from itertools import takewhile
 from spillover.intervals import Mean
 
 NOT_ENOUGH = "not enough data"
-NOTHING = "–"
 MOST_ADDED_DIGITS = 6
 LONGEST_EXCERPT = 60
 POINTS = 1000  # a size at which numbers are shown whole, as normalised scores are

@@ -1,6 +1,7 @@
 """The binary container that all games' replays share: a header, then joins, JSON chats and a hash for each tick."""
 
 import json
+import re
 import struct
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ HASH, INPUT, JOIN, LEAVE, CHAT, DEBUG = range(1, 7)
 NOBODY = 255
 TICKS_A_SECOND = 24
 MOST_RECORDS = 200_000
+_CUT_CHARACTER = re.compile(rb'(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})(?=")')
 
 
 def header(magic: bytes, game_name: str, game_version: str, created_ms: int, config: Json) -> bytes:
@@ -98,12 +100,17 @@ def _read_records(cursor: "_Cursor", container: Container) -> None:
         if kind == CHAT and (message := json_object(cursor.string())) is not None:
             container.chats.append(Chat(message, start, cursor.position))
         elif kind == JOIN:
-            _name, _seat, _token = cursor.string(), cursor.take(2), cursor.string()
+            _name, _seat, _token = cursor.counted(), cursor.take(2), cursor.counted()
         elif kind == INPUT:
             cursor.take(1)
         elif kind == DEBUG:
             cursor.take(*cursor.unpack("<I"))
     raise ReplayError(f"it has more than {MOST_RECORDS:,} records")
+
+
+def text_of(data: bytes) -> str:
+    """Strict UTF-8, but for a character at the end of a JSON string, which the originals can cut in half."""
+    return _CUT_CHARACTER.sub("\ufffd".encode(), data).decode("utf-8-sig")
 
 
 def json_object(text: str | bytes) -> Json | None:
@@ -127,6 +134,11 @@ class _Cursor:
     def unpack(self, layout: str) -> tuple[Any, ...]:
         return struct.unpack(layout, self.take(struct.calcsize(layout)))
 
+    def counted(self) -> bytes:
+        return self.take(*self.unpack("<H"))
+
     def string(self) -> str:
-        # The originals can cut a character in half. In our own files, the checksum catches any damage.
-        return self.take(*self.unpack("<H")).decode(errors="replace")
+        try:
+            return text_of(self.counted())
+        except UnicodeDecodeError:
+            raise ReplayError(f"the text that ends at byte {self.position} is not UTF-8") from None

@@ -14,6 +14,7 @@ from spillover.registry import find_game, game_names
 from spillover.replay import container
 from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result
 from spillover.replay.verification import Replay, play_again
+from spillover.validation import explain
 from spillover.replay.writing import checksum_record
 
 LARGEST_REPLAY = 32 * 2**20  # the longest, fullest episode of the original ecos is about 16 MiB
@@ -36,11 +37,12 @@ def decode(data: bytes, name: str = "The replay") -> Replay:
     try:
         return play_again(name, *_recording_in(_unpacked(data)))
     except ValidationError as error:
-        first = error.errors()[0]
-        problem = f"{brief('.'.join(map(str, first['loc'])))} is malformed ({first['msg']})"
+        problem = str(explain(error, "key")).replace("The", "the", 1)
+    except UnicodeDecodeError:
+        problem = "it is neither a known game's replay nor UTF-8 text"
     except InputError as error:
-        problem = str(error).rstrip(".")
-    raise ReplayError(f"{name} cannot be read as a replay: {problem}.")
+        problem = str(error)
+    raise ReplayError(f"{name} cannot be read as a replay: {problem.rstrip('.')}.")
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -70,7 +72,7 @@ def _recording_in(data: bytes) -> tuple[Game, Recording]:
     for game in _games():
         if data.startswith(game.replay_format.magic):
             return game, _recording_in_container(game, data)
-    document = container.json_object(data.decode("utf-8-sig", errors="replace"))
+    document = container.json_object(container.text_of(data))
     if document is None:
         raise ReplayError("it is neither a known game's replay container nor a whole JSON object")
     for game in _games():

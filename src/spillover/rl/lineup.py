@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from spillover.bots import find_bot
 from spillover.errors import InputError, brief
 from spillover.game import Game
+from spillover.validation import whole_number
 
 Seats = int | Sequence[int] | Literal["all"]
 Opponents = str | Sequence[str] | None
@@ -47,12 +48,3 @@ class Lineup:
 
 def is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str)
-
-
-def whole_number(what: str, value: Any, low: int, high: int) -> int:
-    try:
-        if not isinstance(value, bool) and low <= operator.index(value) <= high:
-            return operator.index(value)
-    except TypeError:
-        pass
-    raise InputError(f"{what} must be a whole number from {low} to {high}, not {brief(value)}.")

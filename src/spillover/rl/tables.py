@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spillover.config import SEED_RANGE, limits_of
+from spillover.config import SEED_RANGE
+from spillover.validation import limits_of
 from spillover.episode import Episode, episode_of
 from spillover.errors import InputError, unknown
 from spillover.kernels import Record
@@ -18,7 +19,8 @@ from spillover.match import Stop
 from spillover.raster import Pixels
 from spillover.rl.codec import Choices, Codec, Observations
 from spillover.rl.crew import Crew
-from spillover.rl.lineup import Lineup, is_list, whole_number
+from spillover.rl.lineup import Lineup, is_list
+from spillover.validation import whole_number
 from spillover.rl.shares import CACHE_LINE, shares_of
 from spillover.rl.stepping import NO_LIMIT, Run, Terms, step_kernel
 from spillover.rl.tape import Tape

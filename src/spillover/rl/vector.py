@@ -14,7 +14,8 @@ from spillover.episode import Episode
 from spillover.errors import InputError, unknown
 from spillover.match import Json
 from spillover.rl.codec import Choices, Codec, Observations
-from spillover.rl.lineup import Lineup, Opponents, Seats, is_list, whole_number
+from spillover.rl.lineup import Lineup, Opponents, Seats, is_list
+from spillover.validation import whole_number
 from spillover.rl.tables import Tables
 
 MOST_ENVS = 2**20

@@ -93,7 +93,10 @@ def _put(output: str, content: bytes, variables: Mapping[str, str]) -> None:
 def fetch(variable: str, variables: Mapping[str, str]) -> str:
     if path := _path_in(variables[variable]):
         return read_text(path, LONGEST_DOCUMENT)
-    return _request("GET", variable, variables[variable]).content.decode("utf-8-sig", errors="replace")
+    try:
+        return _request("GET", variable, variables[variable]).content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"What {variable} names is not UTF-8 text.") from None
 
 
 def _path_in(uri: str) -> Path | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spillover.board import Board
-from spillover.config import limits_of
+from spillover.validation import limits_of
 from spillover.game import Game
 from spillover.kernels import EventLog, Record
 from spillover.kernels.events import EVENT_WIDTH

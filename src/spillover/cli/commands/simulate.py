@@ -25,6 +25,8 @@ def simulate(
     """Play many episodes of bots, and show each seat's mean score."""
     from spillover import batch
     from spillover.cli import output
+    from spillover.cli.sheets import print_sheet
+    from spillover.sheet import Sheet
     from spillover.errors import InputError
     from spillover.intervals import mean_with_interval
     from spillover.registry import find_game
@@ -52,5 +54,5 @@ def simulate(
             "not enough data" if low is None or high is None else " to ".join(map(output.score_text, (low, high)))
         )
         rows.append([number, bots[number], output.score_text(mean), interval])
-    output.print_table(["Seat", "Bot", "Mean", "95% interval"], rows, words=2)
-    output.say(f"\n{episodes:,} episodes, at {speed:,.0f} episodes per second")
+    print_sheet(Sheet.plain(["Seat", "Bot", "Mean", "95% interval"], rows, words=2))
+    output.say(f"{episodes:,} episodes, at {speed:,.0f} episodes per second")

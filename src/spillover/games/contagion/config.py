@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, ValidationInfo, field_serializer, field_validator
 from pydantic.alias_generators import to_snake
 
-from spillover.config import BaseConfig, PlayerName, limits_of, seed_field
+from spillover.config import BaseConfig, PlayerName, seed_field
+from spillover.validation import limits_of
 from spillover.game import Clocks
 from spillover.games.contagion.constants import REGIONS
 from spillover.games.contagion.records import Params, State

@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_serializer, model_validator
 
-from spillover.config import LONGEST_NAME, SEED_RANGE, BaseConfig, PlayerName, limits_of
+from spillover.config import LONGEST_NAME, SEED_RANGE, BaseConfig, PlayerName
+from spillover.validation import limits_of
 from spillover.errors import InputError, brief
 from spillover.game import Clocks
 from spillover.games.ecos.constants import ALIASES, LARGEST_CAP, LONGEST_SIDE, SPECIES

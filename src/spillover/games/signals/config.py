@@ -7,7 +7,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, field_validator
 
-from spillover.config import LONGEST_NAME, SEED_RANGE, BaseConfig, PlayerName, limits_of
+from spillover.config import LONGEST_NAME, SEED_RANGE, BaseConfig, PlayerName
+from spillover.validation import limits_of
 from spillover.errors import InputError, brief
 from spillover.game import Clocks
 from spillover.games.signals import constants as c

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError, field_validator
 
-from spillover.config import Name, explain
+from spillover.config import Name
+from spillover.validation import explain
 from spillover.errors import InputError, SeatError
 from spillover.files import read_text
 

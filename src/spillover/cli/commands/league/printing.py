@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
-from spillover.cli.commands.league.layout import paragraph, print_sheet
 from spillover.cli.output import print_json, warn
+from spillover.cli.sheets import paragraph, print_sheet
 from spillover.intervals import Mean
 from spillover.league.comparison import Comparison
 from spillover.league.estimate import Estimate
 from spillover.league.forecast import GUESSED_OUTPUT_TOKENS
 from spillover.league.notes import league_notes, summary_of
 from spillover.league.results import LeagueResults
-from spillover.league.sheets import Cell, Sheet, sections_of
+from spillover.league.sheets import sections_of
 from spillover.league.standings import standings_of
 from spillover.league.store import reading
 from spillover.league.wording import NOT_ENOUGH, count, number, span
 from spillover.seats.usage import dollars
+from spillover.sheet import Sheet
 
 LEGEND = "Under each mean: its 95% interval. A rank with = is not separated from another. References play other seeds."
 
@@ -29,7 +30,7 @@ def print_estimate(estimate: Estimate) -> None:
         [item.player, item.contest, "measured" if item.measured else "guessed", f"{item.calls:,}", dollars(item.cost)]
         for item in estimate.items
     ]
-    print_sheet(Sheet("", ["Player", "Game", "Tokens", "Calls", "Cost"], [[*map(Cell, row)] for row in rows], words=3))
+    print_sheet(Sheet.plain(["Player", "Game", "Tokens", "Calls", "Cost"], rows, words=3))
     paragraph(f"{count(estimate.calls, 'model call')}. Estimated cost: {dollars(estimate.cost)}.")
     if not all(item.measured for item in estimate.items):
         paragraph(

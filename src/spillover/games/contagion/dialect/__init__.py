@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
-from spillover.config import limits_of
+from spillover.validation import limits_of
 from spillover.dialect import (
     Dialect,
     Farewell,

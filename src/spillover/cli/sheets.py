@@ -3,12 +3,17 @@
 import textwrap
 from itertools import zip_longest
 
+from rich import box
 from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
-from spillover.cli.output import WIDE_ENOUGH_FOR_ANY_TABLE, out, print_table, say
-from spillover.league.sheets import Cell, Sheet
-from spillover.league.wording import NOTHING
+from spillover.cli.output import out, say
+from spillover.sheet import NOTHING, Cell, Sheet
+from spillover.terminal import one_line
 
+WIDE_ENOUGH_FOR_ANY_TABLE = 1000
 GAP = 3  # between columns
 LONGEST_NAME = 20  # on one line, in a table that is too wide
 
@@ -19,10 +24,11 @@ def paragraph(text: str, *, style: str = "", bullet: str = "") -> None:
         say((" " * len(bullet) if number else bullet) + line, style=style)
 
 
-def print_sheet(sheet: Sheet) -> None:
+def print_sheet(sheet: Sheet, console: Console = out) -> None:
     """Intervals stand under their means. Columns that do not fit go into a further table, so no number is folded."""
-    room = out.width if out.is_terminal else WIDE_ENOUGH_FOR_ANY_TABLE
-    name = sheet.headings.index("Player")
+    if not console.is_terminal:
+        console.width = WIDE_ENOUGH_FOR_ANY_TABLE
+    room, name = console.width, sheet.headings.index("Player") if "Player" in sheet.headings else 0
     widths = [
         max(map(cell_len, [heading, *(text for cell in cells for text in cell)]))
         for heading, *cells in zip(sheet.headings, *sheet.lines, *sheet.references, strict=True)
@@ -33,7 +39,7 @@ def print_sheet(sheet: Sheet) -> None:
         widths = [min(width, max(widths[name], room - widths[name] - GAP)) for width in widths]
         tables = _split(sheet, name, widths, room)
     for columns in tables:
-        _print_columns(sheet, columns, name, widths)
+        _print_columns(sheet, columns, name, widths, console)
 
 
 def _width_of(columns: list[int], widths: list[int]) -> int:
@@ -51,15 +57,19 @@ def _split(sheet: Sheet, name: int, widths: list[int], room: int) -> list[list[i
     return tables
 
 
-def _print_columns(sheet: Sheet, columns: list[int], name: int, widths: list[int]) -> None:
+def _print_columns(sheet: Sheet, columns: list[int], name: int, widths: list[int], console: Console) -> None:
     references = [line for line in sheet.references if any(line[at].text != NOTHING for at in columns if at > name)]
     divider = [Cell("References:" if column == name else "") for column in range(len(widths))]
-    rows: list[tuple[str, ...]] = []
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for at in columns:
+        heading = Text(one_line(sheet.headings[at]))
+        table.add_column(heading, justify="left" if at < sheet.words else "right", overflow="fold")
     for line in sheet.lines + [divider] * bool(references) + references:
         stacks = ([*_wrapped(line[at].text, widths[at]), *filter(None, [line[at].under])] for at in columns)
-        rows += zip_longest(*stacks, fillvalue="")
-    print_table([sheet.headings[at] for at in columns], rows, words=sum(at < sheet.words for at in columns))
-    say("")
+        for row in zip_longest(*stacks, fillvalue=""):
+            table.add_row(*(Text(one_line(text)) for text in row))
+    console.print(table)
+    say("", console=console)
 
 
 def _wrapped(text: str, width: int) -> list[str]:
