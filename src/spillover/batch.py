@@ -20,6 +20,7 @@ from spillover.game import Game
 from spillover.registry import find_game
 from spillover.seating import fill_table
 from spillover.table_kernels import episodes_kernel
+from spillover.validation import whole_number
 
 MOST_EPISODES = 100_000_000
 MOST_THREADS = 1024
@@ -121,6 +122,4 @@ def seed_array(game: Game, seeds: Iterable[int]) -> NDArray[np.int64]:
 def thread_count(threads: int | None) -> int:
     if threads is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not hasattr(threads, "__index__") or not 1 <= threads <= MOST_THREADS:
-        raise InputError(f"The number of threads must be from 1 to {MOST_THREADS}, not {brief(threads)}.")
-    return operator.index(threads)
+    return whole_number("The number of threads", threads, 1, MOST_THREADS)

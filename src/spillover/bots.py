@@ -1,11 +1,10 @@
 """A game's built-in bots, as functions from a view to a reply."""
 
-import operator
 from dataclasses import dataclass
 
 from spillover.config import SEED_RANGE
 from spillover.engine import ALL_PARTS, BaseSeen
-from spillover.errors import InputError, brief, unknown
+from spillover.errors import InputError, unknown
 from spillover.game import Bot, Game
 from spillover.kernels.dice import dice_for
 from spillover.match import AnyMatch, Json

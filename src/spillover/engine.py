@@ -19,7 +19,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from spillover.errors import brief
 from spillover.kernels import EventLog, Record, integer
 from spillover.validation import whole_number
 

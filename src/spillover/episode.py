@@ -2,7 +2,6 @@
 
 import copy
 import gzip
-import operator
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from spillover import replay
-from spillover.open_turn import decision_or_fallback
 from spillover.errors import InputError, brief, unknown
 from spillover.files import write_atomically
 from spillover.game import Game
 from spillover.match import AnyMatch, Decision, Json, Match, Player, Stop
+from spillover.open_turn import decision_or_fallback
 from spillover.registry import find_game
 from spillover.replay.names import claim_name, remove_stale_transcript
 from spillover.reply_values import text_in

@@ -1,13 +1,9 @@
 """Reading a model's text with no episode at hand."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache, reduce
 
-from spillover.bots import bot_reply
-from spillover.errors import InvalidReplyError, brief
 from spillover.game import Game
-from spillover.match import AnyMatch, Decision, Json, Match
+from spillover.match import Json, Match
 from spillover.registry import find_game
 from spillover.reply_text import reply_in
 

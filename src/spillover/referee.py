@@ -11,17 +11,15 @@ from functools import partial
 from itertools import compress
 
 from spillover.asking import ask
-from spillover.seats.model.connections import Connections
-from spillover.errors import brief
-from spillover.config import BaseConfig
-from spillover.open_turn import OpenTurn, fallback_decision
-from spillover.errors import CostLimitError, InputError, SeatError
+from spillover.errors import CostLimitError, InputError, SeatError, brief
 from spillover.game import Clocks, Game
-from spillover.match import AnyMatch, Decision, Match, Player, Stop
+from spillover.match import AnyMatch, Decision, Player, Stop
+from spillover.open_turn import OpenTurn, fallback_decision
 from spillover.record_files import RecordFiles, is_finished
 from spillover.seats.base import Attempt, Request, Seat
-from spillover.seats.spec import DEFAULT_WAIT, SeatChoice, SeatSpec, cannot_play
 from spillover.seats.clock import Clock
+from spillover.seats.model.connections import Connections
+from spillover.seats.spec import DEFAULT_WAIT, SeatChoice, SeatSpec, cannot_play
 from spillover.terminal import one_line
 from spillover.transcript import Transcript
 

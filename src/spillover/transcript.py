@@ -15,9 +15,9 @@ from spillover.game import Game
 from spillover.match import AnyMatch, Decision, Json, PlayerKind, Source
 from spillover.replay.chats import Model
 from spillover.replay.container import json_object
-from spillover.validation import explain
 from spillover.seats.base import Attempt
 from spillover.seats.usage import Usage
+from spillover.validation import explain
 
 FORMAT_VERSION = 1
 LONGEST_TRANSCRIPT = 256 * 2**20

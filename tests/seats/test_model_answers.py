@@ -8,13 +8,13 @@ from functools import cache, partial
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spillover.decisions import decision_from
+from spillover.seats.choosing import make_seat
 
 import spillover
 from spillover.asking import Answer, ask
-from spillover.decisions import decision_from
 from spillover.registry import find_game
 from spillover.seats.base import Request
-from spillover.seats.choosing import make_seat
 from spillover.seats.model import faults
 from spillover.seats.model.bills import bill_in
 from spillover.seats.model.completions import completion_in

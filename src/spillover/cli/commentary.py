@@ -7,11 +7,11 @@ from rich.console import Console
 
 from spillover.cli.output import say, score_text, warn
 from spillover.cli.sheets import print_sheet
-from spillover.sheet import Sheet
 from spillover.game import Game
 from spillover.match import AnyMatch
 from spillover.referee import Referee, Watcher
 from spillover.seats.usage import Usage, dollars
+from spillover.sheet import Sheet
 from spillover.terminal import one_line
 from spillover.transcript import UNKNOWN
 

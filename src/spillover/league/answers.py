@@ -11,7 +11,6 @@ from spillover.league.forecast import Forecast
 from spillover.league.outcomes import Question
 from spillover.league.store import Store
 from spillover.league.terms import Fixture
-from spillover.match import Decision
 from spillover.seats.base import Attempt, Request, Seat
 
 

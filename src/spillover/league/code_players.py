@@ -12,9 +12,9 @@ import cloudpickle
 from spillover.errors import InputError, SeatError, brief
 from spillover.league.definitions import Definition
 from spillover.league.sources import Snapshot, digest_of, home_of, imported_from, with_their_imports
-from spillover.seats.spec import SeatSpec
 from spillover.seats.loading import Code, is_library
 from spillover.seats.preloading import Loaded, settings_of, try_loading
+from spillover.seats.spec import SeatSpec
 
 
 @dataclass(frozen=True)

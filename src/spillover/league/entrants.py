@@ -1,6 +1,5 @@
 """From a plan's table for a seat to someone who can be seated, and known again in a later run."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,15 +9,15 @@ import numpy as np
 
 from spillover.batch import Batch
 from spillover.config import BaseConfig
-from spillover.errors import InputError, unknown
+from spillover.errors import InputError
 from spillover.game import Game
 from spillover.league.code_players import CodePlayer, code_in_file, code_in_module, code_of
 from spillover.league.sources import Snapshot, digest_of_text
 from spillover.league.syntax import SeatSection, Table
 from spillover.league.terms import Profile
-from spillover.seats.spec import SeatSpec
 from spillover.seats.loading import Code
-from spillover.seats.model.options import Model, is_model
+from spillover.seats.model.options import Model
+from spillover.seats.spec import SeatSpec
 
 MODEL_OPTIONS = [key for key in Model.model_fields if key not in ("model", "name")]
 SEAT_KEYS = [*SeatSection.model_fields, *MODEL_OPTIONS]

@@ -17,15 +17,14 @@ from spillover.game import Game
 from spillover.league.outcomes import Conduct, Places, Played, Scored
 from spillover.league.terms import Contest, Lineup, Seeds, Values
 from spillover.loops import run_to_end
-from spillover.match import AnyMatch, Decision, Json
+from spillover.match import AnyMatch, Decision, Json, Match
 from spillover.referee import Referee, Watcher
 from spillover.registry import find_game
 from spillover.seats.base import Seat
-from spillover.seats.spec import DEFAULT_WAIT
-from spillover.match import Match
 from spillover.seats.loading import Code
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.options import Model
+from spillover.seats.spec import DEFAULT_WAIT
 from spillover.seats.threads import in_daemon_thread
 from spillover.study import study_of
 from spillover.terminal import one_line

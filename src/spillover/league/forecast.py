@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from spillover.open_turn import fallback_decision
 from spillover.errors import CostLimitError
 from spillover.league.episodes import places_for
 from spillover.league.plan import Entry, Plan
 from spillover.league.store import Store
 from spillover.league.terms import Fixture
 from spillover.match import AnyMatch, Match
+from spillover.open_turn import fallback_decision
 from spillover.prompts import system_prompt, user_prompt
 from spillover.seats.model.account import Account
 from spillover.seats.model.options import Model
@@ -165,7 +165,7 @@ def _rates(entry: Entry) -> Iterator[tuple[tuple[str, str], Rate]]:
     for name, model in models.items():
         system = system_prompt(entry.game, entry.config, model.prompt, model.briefing)
         input_tokens = round((len(system) + sum(map(len, prompts)) / len(prompts)) / CHARACTERS_A_TOKEN)
-        guess = cost_of(model, input_tokens, min(model.max_tokens, GUESSED_OUTPUT_TOKENS))
+        guess = cost_of(model, input_tokens, min(model.output_limit, GUESSED_OUTPUT_TOKENS))
         worst = worst_case(model, system, max(prompts, key=len))
         yield (entry.contest.label, name), Rate(model, len(prompts), _or_nan(guess), _or_nan(worst))
 

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from spillover.intervals import Mean
 from spillover.league import notes
@@ -11,8 +10,8 @@ from spillover.league.rows import SHARES, Row
 from spillover.league.standings import ContestStandings, Standings, Table
 from spillover.league.terms import Contest
 from spillover.league.wording import POINTS, count, excerpt, number, share, span
-from spillover.sheet import NOTHING, Cell, Sheet
 from spillover.seats.usage import dollars
+from spillover.sheet import NOTHING, Cell, Sheet
 
 SPENDING = ("Tokens in", "Tokens out", "Cost")
 PRIVATE_SETTINGS = ("prompt", "briefing", "extra")  # the last goes into the request as it is, so it can hold a prompt

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from spillover.league.syntax import Table
 from spillover.league.terms import LONGEST_LABEL
-from spillover.seats.spec import SeatChoice, SeatSpec
 from spillover.seats.model.options import Model
+from spillover.seats.spec import SeatChoice, SeatSpec
 
 
 def suite_document(seats: Sequence[SeatChoice], seeds: int) -> Table:

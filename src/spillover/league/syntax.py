@@ -1,20 +1,19 @@
 """What may stand in a plan, and errors that name the key where something else does."""
 
-import re
-import tomli
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, Literal, Self
 
+import tomli
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from spillover.validation import explain
-from spillover.errors import InputError, unknown
+from spillover.errors import InputError
 from spillover.files import read_text
 from spillover.league.terms import Format, Split
 from spillover.seats.model.connections import REQUESTS_PER_SERVER
+from spillover.validation import explain
 
 LONGEST_PLAN = 10_000_000
 MOST_SEEDS = 1_000_000

@@ -14,8 +14,8 @@ from spillover.registry import find_game, game_names
 from spillover.replay import container
 from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result
 from spillover.replay.verification import Replay, play_again
-from spillover.validation import explain
 from spillover.replay.writing import checksum_record
+from spillover.validation import explain
 
 LARGEST_REPLAY = 32 * 2**20  # the longest, fullest episode of the original ecos is about 16 MiB
 _TOO_LARGE = f"larger than the limit of {LARGEST_REPLAY // 2**20} MiB"

@@ -1,6 +1,5 @@
 """Which seats learn, and which bots play the rest."""
 
-import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self

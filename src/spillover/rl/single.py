@@ -10,8 +10,8 @@ from spillover.errors import InputError, brief
 from spillover.match import Json
 from spillover.rl.codec import Choices, Codec, Observations
 from spillover.rl.lineup import Lineup, Opponents, is_list
-from spillover.validation import whole_number
 from spillover.rl.tables import METADATA, Tables
+from spillover.validation import whole_number
 
 
 class SingleEnv(gymnasium.Env[Observations, Choices]):

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spillover.config import SEED_RANGE
-from spillover.validation import limits_of
 from spillover.episode import Episode, episode_of
 from spillover.errors import InputError, unknown
 from spillover.kernels import Record
@@ -20,11 +19,11 @@ from spillover.raster import Pixels
 from spillover.rl.codec import Choices, Codec, Observations
 from spillover.rl.crew import Crew
 from spillover.rl.lineup import Lineup, is_list
-from spillover.validation import whole_number
 from spillover.rl.shares import CACHE_LINE, shares_of
 from spillover.rl.stepping import NO_LIMIT, Run, Terms, step_kernel
 from spillover.rl.tape import Tape
 from spillover.table_kernels import NOT_A_BOT
+from spillover.validation import limits_of, whole_number
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
 

@@ -15,8 +15,8 @@ from spillover.errors import InputError, unknown
 from spillover.match import Json
 from spillover.rl.codec import Choices, Codec, Observations
 from spillover.rl.lineup import Lineup, Opponents, Seats, is_list
-from spillover.validation import whole_number
 from spillover.rl.tables import Tables
+from spillover.validation import whole_number
 
 MOST_ENVS = 2**20
 AUTORESET_MODES = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from spillover.errors import brief
-from spillover.match import Decision, Json
+from spillover.match import Json
 from spillover.seats.base import Attempt, NoAnswerError, Request, Seat
 from spillover.seats.calling import CodeRaisedError, LocalPlayer
 from spillover.seats.loading import Code

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from spillover.errors import SeatError
 from spillover.game import Game
-from spillover.match import Decision, Json
+from spillover.match import Json
 from spillover.seats.base import Attempt, Request, Seat
 from spillover.seats.threads import in_daemon_thread
 from spillover.terminal import one_line, printable

@@ -54,7 +54,7 @@ def load_player(code: Code) -> Callable[..., Any]:
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}."):
             raise InputError(
-                f"There is no module '{source}'. A seat with a colon is openai:MODEL, anthropic:MODEL, "
+                f"There is no module '{source}'. A seat with a colon is a model such as openai:MODEL, "
                 "path/to/file.py:name or package.module:name."
             ) from None
         raise InputError(f"The seat's code, {source}, failed as it loaded: {describe_failure(error)}") from error

@@ -3,25 +3,23 @@
 import asyncio
 import json
 import time
+from collections.abc import Mapping
 from contextlib import suppress
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from spillover.asking import ask
-from spillover.open_turn import OpenTurn
-from spillover.errors import SeatError
 from spillover.bots import BotPlayer
-from spillover.config import BaseConfig
 from spillover.dialect import Question, Registration, Reply, compact, dialect_of
-from spillover.errors import InvalidReplyError, brief
+from spillover.errors import InvalidReplyError, SeatError, brief
 from spillover.game import Game
 from spillover.match import Decision, Json, Match
+from spillover.open_turn import OpenTurn
 from spillover.reply_text import reply_in
-from spillover.seats.base import Attempt, Notify, Request, Seat
-from spillover.seats.spec import SeatChoice, SeatSpec
+from spillover.seats.base import Attempt, Notify, Request
 from spillover.seats.clock import Clock
 from spillover.seats.model.connections import Connections
+from spillover.seats.spec import SeatChoice, SeatSpec
 
 LONGEST_REPLY = 60_000  # it fits the smallest frame of any dialect
 LONGEST_MARGIN = 1.0

@@ -19,13 +19,13 @@ from spillover.config import BaseConfig
 from spillover.dialect import dialect_of
 from spillover.errors import CostLimitError, InputError
 from spillover.game import Clocks, Game
+from spillover.match import AnyMatch, Match
 from spillover.record_files import RecordFiles
 from spillover.referee import Referee, Watcher
 from spillover.seats.base import Seat
-from spillover.seats.spec import DEFAULT_WAIT, HUMAN, SeatChoice
-from spillover.match import AnyMatch, Match
 from spillover.seats.model.account import Account
 from spillover.seats.model.connections import Connections
+from spillover.seats.spec import DEFAULT_WAIT, HUMAN, SeatChoice
 from spillover.server import pages
 from spillover.server.audience import Audience
 from spillover.server.limits import LARGEST_FRAME, MOST_CONNECTIONS, Closing

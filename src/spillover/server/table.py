@@ -3,19 +3,16 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from spillover.config import BaseConfig
 from spillover.dialect import dialect_of
-from spillover.game import Clocks, Game
+from spillover.game import Clocks
 from spillover.match import AnyMatch, Decision, Player, Stop
-from spillover.record_files import RecordFiles
 from spillover.referee import Referee, Watcher
-from spillover.seats.base import Seat
 from spillover.server.remote import RemoteSeat
 
 Phase = Literal["lobby", "deciding", "pause", "over"]

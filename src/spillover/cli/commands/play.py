@@ -30,12 +30,12 @@ def play(
     from spillover.cli.commentary import Commentary, conclude, print_paths
     from spillover.match import AnyMatch, Match
     from spillover.playing import play_alone
-    from spillover.referee import Referee
-    from spillover.seats.model.account import Account
-    from spillover.seats.model.connections import Connections
     from spillover.record_files import RecordFiles
+    from spillover.referee import Referee
     from spillover.registry import find_game
     from spillover.seating import fill_table
+    from spillover.seats.model.account import Account
+    from spillover.seats.model.connections import Connections
 
     rules = find_game(game)
     config = rules.config.resolve(options.config_from(settings), variant=variant, seed=seed)

@@ -26,11 +26,11 @@ def simulate(
     from spillover import batch
     from spillover.cli import output
     from spillover.cli.sheets import print_sheet
-    from spillover.sheet import Sheet
     from spillover.errors import InputError
     from spillover.intervals import mean_with_interval
     from spillover.registry import find_game
     from spillover.seating import fill_table
+    from spillover.sheet import Sheet
 
     bots, config = fill_table(find_game(game), seat, fill), options.config_from(settings)
     if "seed" in config:

@@ -7,11 +7,11 @@ from pydantic import Field, ValidationInfo, field_serializer, field_validator
 from pydantic.alias_generators import to_snake
 
 from spillover.config import BaseConfig, PlayerName, seed_field
-from spillover.validation import limits_of
 from spillover.game import Clocks
 from spillover.games.contagion.constants import REGIONS
 from spillover.games.contagion.records import Params, State
 from spillover.match import Match
+from spillover.validation import limits_of
 
 LARGEST_SEED = 1_164_714_236_248_866  # seeding multiplies by 7919 in 64 bits
 ALL_PAUSES_MS = 90_000

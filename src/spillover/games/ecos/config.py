@@ -7,12 +7,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, field_serializer, model_validator
 
 from spillover.config import LONGEST_NAME, SEED_RANGE, BaseConfig, PlayerName
-from spillover.validation import limits_of
 from spillover.errors import InputError, brief
 from spillover.game import Clocks
 from spillover.games.ecos.constants import ALIASES, LARGEST_CAP, LONGEST_SIDE, SPECIES
 from spillover.games.ecos.records import Params, State
 from spillover.match import Match
+from spillover.validation import limits_of
 
 SHORTEST_SIDE = 200
 LARGEST_GAIN = 1000  # enough to fill any tuft in any shade, so that more would change nothing

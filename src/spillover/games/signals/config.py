@@ -8,7 +8,6 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 from pydantic import Field, field_validator
 
 from spillover.config import LONGEST_NAME, SEED_RANGE, BaseConfig, PlayerName
-from spillover.validation import limits_of
 from spillover.errors import InputError, brief
 from spillover.game import Clocks
 from spillover.games.signals import constants as c
@@ -18,6 +17,7 @@ from spillover.games.signals.routes import ORIGINAL_ROUTING, ROUTES, ROUTINGS
 from spillover.kernels import Record
 from spillover.match import Match
 from spillover.reply_values import text_in, trim
+from spillover.validation import limits_of
 
 FRAMES_A_SECOND = 24
 MOST_SLOTS = 64

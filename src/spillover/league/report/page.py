@@ -14,12 +14,11 @@ from spillover.league.report.highlights import KINDS, Highlight, remove_pages, w
 from spillover.league.report.markup import Html, joined, tag
 from spillover.league.report.plots import Axis, Point, Scale, interval_bar, scatter
 from spillover.league.sheets import Section, sections_of, size_of
-from spillover.sheet import Cell, Sheet
 from spillover.league.standings import ContestStandings, standings_of
 from spillover.league.store import Store, check_not_the_store
 from spillover.league.terms import Seeds
 from spillover.league.wording import number
-from spillover.sheet import NOTHING
+from spillover.sheet import NOTHING, Cell, Sheet
 from spillover.viewer.assets import static_text
 
 HUES = ("blue", "amber", "green", "pink", "sky", "umber")

@@ -125,6 +125,6 @@ class Account:
 
 def _why_so_dear(model: Model, worst_case: float) -> str:
     return (
-        f"A call to {model.model} can cost {dollars(worst_case)} with max_tokens at {model.max_tokens:,}: "
+        f"A call to {model.model} can cost {dollars(worst_case)} with max_tokens at {model.output_limit:,}: "
         "lower that option, or raise the limit."
     )

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError, field_validator
 
 from spillover.config import Name
-from spillover.validation import explain
 from spillover.errors import InputError, SeatError
 from spillover.files import read_text
+from spillover.validation import explain
 
 LONGEST_PROMPT = 200_000
 MOST_OUTPUT_TOKENS = 1_000_000
@@ -80,10 +80,8 @@ class Model(BaseModel):
         try:
             super().__init__(model=model, **options)
         except ValidationError as error:
-            first = error.errors()[0]
-            if first["loc"][0] in ("api_key_env", "base_url"):  # a slip here can be a key, so it is not repeated
-                raise InputError(first["msg"].removeprefix("Value error, ")) from None
-            raise explain(type(self), first, "model option") from None
+            # A slip in either of these can be a key.
+            raise explain(error, "model option", type(self), secret=["api_key_env", "base_url"]) from None
 
     @field_validator("model")
     @classmethod
@@ -96,13 +94,13 @@ class Model(BaseModel):
     @classmethod
     def _names_a_variable(cls, name: str | None) -> str | None:
         if name is not None and not name.isidentifier():
-            raise ValueError("The model option 'api_key_env' takes the name of a variable, not the key itself.")
+            raise ValueError("it takes the name of a variable, not the key itself.")
         return name
 
     @field_validator("base_url")
     @classmethod
     def _is_a_web_address(cls, url: str | None) -> str | None:
-        return url and _checked_url(url, "The model option 'base_url'")
+        return url and _checked_url(url, "it")
 
     @property
     def provider(self) -> str:

@@ -6,7 +6,7 @@ import time
 from spillover.config import BaseConfig
 from spillover.errors import InvalidReplyError
 from spillover.game import Game
-from spillover.match import Decision, Json
+from spillover.match import Json
 from spillover.prompts import retry_prompt, system_prompt, user_prompt
 from spillover.reply_text import reasoning_in
 from spillover.seats.base import Attempt, Caution, Notify, Request, Retrying, Seat
@@ -22,7 +22,7 @@ MOST_CHARACTERS_A_TOKEN = 6  # English has about four, and JSON fewer
 
 class ModelSeat(Seat):
     kind = "model"
-    gets_retry = True
+    tries = 2
     keeps_own_time = True
     system_prompt: str
 
@@ -37,7 +37,7 @@ class ModelSeat(Seat):
         self._patience = Patience(options.retries, wait)
         self._warned: set[str] = set()
 
-    async def decide(self, request: Request, attempt: Attempt) -> Decision:
+    async def reply(self, request: Request, attempt: Attempt) -> str:
         view, rejected = request.view(), request.rejected
         attempt.prompt = (
             retry_prompt(view, rejected.output or "", rejected.problem or "") if rejected else user_prompt(view)
@@ -46,7 +46,7 @@ class ModelSeat(Seat):
         completion = await self._complete(attempt.prompt, schema, attempt, request)
         self._record(completion, attempt)
         self._warn_of_silent_changes(attempt, request.notify)
-        return request.read(self._answer_in(completion))
+        return self._answer_in(completion)
 
     async def _complete(self, prompt: str, schema: Json | None, attempt: Attempt, request: Request) -> Completion:
         time_left = self._wait  # standing in our own queue uses none of it

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import ClassVar
 
-from spillover.validation import limits_of
 from spillover.dialect import (
     Dialect,
     Farewell,
@@ -20,6 +19,7 @@ from spillover.games.contagion.config import FOG, Config, ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES
 from spillover.games.contagion.records import State
 from spillover.match import Json, Match
+from spillover.validation import limits_of
 
 PUBLIC_KEYS = "week weeks weeksPlayed variant regions map aidLastWeek aidTotals heard phase done reason"
 TIMEOUT = "episodeTimeoutSeconds"
