@@ -60,7 +60,7 @@ def test_a_slow_model_is_replaced_before_the_games_clock_runs_out(tmp_path):
     delays = iter([199.1, 0, 0, 0])
     with (
         skipping_time(threading.current_thread()) as skip,
-        ModelServer(lambda request: skip(next(delays)) or "{}") as server,
+        ModelServer(lambda request: skip(next(delays)) or {"orders": []}) as server,
         live_table(tmp_path, "signals", decision=200) as table,
     ):
         visit(table.url(0), model := server.model())

@@ -99,7 +99,7 @@ class Seat(ABC):
 
     @abstractmethod
     async def reply(self, request: Request, attempt: Attempt) -> object:
-        """An object or a model's text. It may raise InvalidReplyError, NoAnswerError, or SeatError if it cannot play."""
+        """An object or a model's text. It may raise InvalidReplyError, NoAnswerError, or SeatError for an outage."""
 
     def signed(self, decision: Decision) -> Decision:
         """The decision that its last reply came to, as it goes on record."""
