@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from spillover.errors import SpilloverError as SpilloverError
     from spillover.league.launching import run_league as run_league
     from spillover.league.results import open_league as open_league
-    from spillover.read_text_reply import read_reply as read_reply
     from spillover.playing import play as play
     from spillover.prompts import briefing as briefing
     from spillover.prompts import messages as messages
+    from spillover.read_text_reply import read_reply as read_reply
     from spillover.rl import parallel_env as parallel_env
     from spillover.rl import vector_env as vector_env
     from spillover.seats.model.options import Model as Model
