@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from benchmarks.populations import by_role
-from spillover.intervals import Sample
+from spillover.util.intervals import Sample
 
 SEED_COUNTS = (5, 10, 30, 200)
 TRIALS = 4000

@@ -3,9 +3,9 @@
 import numpy as np
 
 import spillover
-from spillover.intervals import mean_with_interval
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 from spillover.study import study_of
+from spillover.util.intervals import mean_with_interval
 
 SEEDS = range(1_000_000, 1_010_000)
 EXTRA_SETTINGS = {"contagion": [("standard", {"announceVariant": True})]}

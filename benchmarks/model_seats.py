@@ -4,7 +4,7 @@ import multiprocessing
 import time
 
 import spillover
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 from tests.support.model_server import ModelServer, Says
 
 

@@ -8,10 +8,10 @@ from collections import defaultdict
 import numpy as np
 
 from benchmarks.populations import SIMPLE_PLAYERS, by_role
-from spillover.intervals import Sample, Series
-from spillover.league.references import ANCHOR_EPISODES
-from spillover.league.scale import Anchors, Scale
-from spillover.registry import find_game
+from spillover.games import find_game
+from spillover.league.run.references import ANCHOR_EPISODES
+from spillover.league.standings.normalise import Anchors, Scale
+from spillover.util.intervals import Sample, Series
 
 SEED_COUNTS = (5, 10, 30, 200, 2000)
 WIDTH_AT = 10

@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from spillover.batch import Batch
+from spillover.bots.batch import Batch
 from spillover.game import Bot
+from spillover.games import find_game
 from spillover.games.contagion.records import OWN_ACCOUNTS, OWN_HISTORY
 from spillover.kernels import inlined
-from spillover.league.episodes import places_for
-from spillover.registry import find_game
+from spillover.league.run.jobs import places_for
 from spillover.study import study_of
 
 SEEDS = {"contagion": 5000, "signals": 3000, "ecos": 1000}

@@ -17,7 +17,7 @@ from websockets.asyncio.client import connect
 
 import spillover
 from spillover.dialect import Question, Reply, dialect_of, on_the_wire
-from spillover.registry import find_game
+from spillover.games import find_game
 from tests.server.tables import links_in, running, socket_url
 
 SPECTATORS = 200

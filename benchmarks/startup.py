@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 
-from spillover.registry import game_names
+from spillover.games import game_names
 
 
 def seconds(arguments, folder):

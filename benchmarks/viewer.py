@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import spillover
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 from spillover.viewer.webassembly import module_of
 from tests.support.browser import CHROMIUM, chromium
 

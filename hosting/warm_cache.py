@@ -1,7 +1,7 @@
 """Compile all that a hosted game or player runs, so that a container is ready in seconds."""
 
 import spillover
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 from spillover.viewer.webassembly import module_of
 
 for game in map(find_game, game_names()):

@@ -15,7 +15,7 @@ from random import Random
 import pytest
 
 import spillover
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 from spillover.testing.replies import sound_value
 from tests.support.command import environment, run
 from tests.support.model_server import ModelServer

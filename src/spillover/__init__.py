@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spillover.batch import simulate as simulate
-    from spillover.bots import bot as bot
+    from spillover.bots.batch import simulate as simulate
+    from spillover.bots.builtin import bot as bot
     from spillover.episode import Episode as Episode
     from spillover.episode import load as load
     from spillover.errors import CostLimitError as CostLimitError
@@ -18,15 +18,15 @@ if TYPE_CHECKING:
     from spillover.errors import ReplayError as ReplayError
     from spillover.errors import SeatError as SeatError
     from spillover.errors import SpilloverError as SpilloverError
-    from spillover.league.launching import run_league as run_league
-    from spillover.league.results import open_league as open_league
-    from spillover.playing import play as play
-    from spillover.prompts import briefing as briefing
-    from spillover.prompts import messages as messages
-    from spillover.read_text_reply import read_reply as read_reply
+    from spillover.league.folder import open_league as open_league
+    from spillover.league.launch import run_league as run_league
+    from spillover.referee.play import play as play
+    from spillover.replies.reading import read_reply as read_reply
     from spillover.rl import parallel_env as parallel_env
     from spillover.rl import vector_env as vector_env
     from spillover.seats.model.options import Model as Model
+    from spillover.seats.prompts import briefing as briefing
+    from spillover.seats.prompts import messages as messages
 
 _NAMES_BY_MODULE = {
     "batch": ["simulate"],

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from spillover.errors import InputError, brief, unknown
 from spillover.kernels import Record
-from spillover.validation import explain
+from spillover.util.validation import explain
 
 SEED_RANGE = (-(2**63), 2**63 - 1)
 RANDOM_SEEDS = 2**50  # too many for a player to scan for the one that gives its view

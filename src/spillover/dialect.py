@@ -13,7 +13,7 @@ import pyjson5
 
 from spillover.game import Game
 from spillover.match import AnyMatch, Json, PlayerKind, Source
-from spillover.reply_text import DEEPEST_REPLY
+from spillover.replies.pieces import DEEPEST_REPLY
 from spillover.reply_values import text_in
 
 Frame = Json | bytes

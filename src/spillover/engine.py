@@ -20,7 +20,7 @@ from typing import Any, Self
 import numpy as np
 
 from spillover.kernels import EventLog, Record, integer
-from spillover.validation import whole_number
+from spillover.util.validation import whole_number
 
 ALL_PARTS = -1
 

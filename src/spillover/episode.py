@@ -10,14 +10,14 @@ from typing import Any
 
 from spillover import replay
 from spillover.errors import InputError, brief, unknown
-from spillover.files import write_atomically
 from spillover.game import Game
+from spillover.games import find_game
 from spillover.match import AnyMatch, Decision, Json, Match, Player, Stop
-from spillover.open_turn import decision_or_fallback
-from spillover.registry import find_game
 from spillover.replay.names import claim_name, remove_stale_transcript
+from spillover.replies.open_turn import decision_or_fallback
 from spillover.reply_values import text_in
-from spillover.validation import whole_number
+from spillover.util.files import write_atomically
+from spillover.util.validation import whole_number
 
 LONGEST_CAUSE = 200
 

@@ -51,7 +51,7 @@ class Learning:
     """The change in score that is a reward of 1."""
 
     picture: Callable[[Any], NDArray[np.uint8]] | None = None
-    """`picture(state)`: rows of RGB pixels, of one size throughout an episode. See `spillover.raster`."""
+    """`picture(state)`: rows of RGB pixels, of one size throughout an episode. See `spillover.util.raster`."""
 
 
 @inlined

@@ -1,4 +1,4 @@
-from spillover.registry import game_names
+from spillover.games import game_names
 from spillover.testing import GameSuite
 
 for name in game_names():

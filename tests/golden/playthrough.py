@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 
 import spillover
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 from spillover.testing.replies import unruly_replies
 
 FOLDER = Path(__file__).parent

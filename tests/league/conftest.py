@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spillover.cli import build_app, output
-from spillover.league import references
+from spillover.league.run import references
 
 SHORT = 'game = "contagion"\nreferences = false\nconfig.weeks = 4\n'
 

@@ -12,8 +12,8 @@ import pytest
 
 import spillover
 from spillover.cli import output
-from spillover.intervals import Mean
 from spillover.league.report.plots import Axis, Point, Scale, scatter
+from spillover.util.intervals import Mean
 from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.model_server import ModelServer, Says
 

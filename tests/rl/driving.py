@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 
 from spillover import rl
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 
 GAMES = [name for name in game_names() if find_game(name).part("learning")]
 ENCODINGS = [(game, name) for game in GAMES for name in find_game(game).part("learning").encodings]

@@ -7,7 +7,7 @@ import pytest
 
 import spillover
 from spillover import rl
-from spillover.registry import find_game
+from spillover.games import find_game
 from tests.rl.driving import GAMES, random_actions, single_env
 
 each_game = pytest.mark.parametrize("game", GAMES)

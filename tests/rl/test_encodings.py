@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import spillover
 from spillover import rl
+from spillover.games import find_game
 from spillover.learning import magnitude
-from spillover.registry import find_game
 from tests.rl.driving import ENCODINGS, GAMES, encoded, play_out
 
 # Each encoding compiles an engine of its own.

@@ -12,7 +12,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import spillover
 from spillover import rl
-from spillover.registry import find_game
+from spillover.games import find_game
 from tests.rl.driving import GAMES, play_out, random_actions, single_env
 
 each_game = pytest.mark.parametrize("game", GAMES)

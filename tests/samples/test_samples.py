@@ -7,7 +7,7 @@ import pytest
 
 import spillover
 from spillover import replay
-from spillover.transcript import read_transcript
+from spillover.referee.transcript import read_transcript
 from tests.support.command import run
 
 FOLDER = Path(__file__).parent

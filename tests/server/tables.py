@@ -16,10 +16,10 @@ from websockets.sync.client import connect
 
 import spillover
 from spillover.game import Clocks
-from spillover.record_files import RecordFiles
-from spillover.referee import Watcher
-from spillover.registry import find_game
-from spillover.server.hosting import OPEN, Host, listen
+from spillover.games import find_game
+from spillover.referee.files import RecordFiles
+from spillover.referee.turns import Watcher
+from spillover.server.host import OPEN, Host, listen
 from tests.support.command import SPILLOVER, environment
 
 PATIENCE = 60

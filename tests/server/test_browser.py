@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import spillover
-from spillover.registry import find_game
+from spillover.games import find_game
 from tests.server.clients import Contagion
 from tests.server.tables import AGES, GAMES, SHORT, causes, eventually, live_table
 from tests.support.browser import browser, open_page  # noqa: F401

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import spillover
 from spillover.dialect import Dialect, dialect_of
-from spillover.registry import find_game
+from spillover.games import find_game
 from tests.server.clients import CLIENTS, Contagion, Ecos, Signals
 from tests.server.tables import AGES, GAMES, PATIENCE, causes, live_table
 from tests.support import conformance

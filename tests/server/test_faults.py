@@ -7,8 +7,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 import spillover
-from spillover.registry import find_game
-from spillover.server import line, remote
+from spillover.games import find_game
+from spillover.server import connection as line
+from spillover.server import remote_seat as remote
 from tests.server.clients import CLIENTS, Contagion, Signals
 from tests.server.tables import AGES, GAMES, SHORT, causes, dial, eventually, live_table, next_frame
 from tests.support.model_server import ModelServer, Raw

@@ -15,7 +15,7 @@ import spillover
 from spillover import replay
 from spillover.dialect import dialect_of
 from spillover.episode import match_of
-from spillover.registry import find_game
+from spillover.games import find_game
 from spillover.server import routes
 from spillover.server.limits import LARGEST_FRAME
 from tests.server.clients import CLIENTS

@@ -12,7 +12,7 @@ import pytest
 
 import spillover
 from spillover.errors import InputError
-from spillover.registry import find_game
+from spillover.games import find_game
 from spillover.server.coworld import hosted_address, hosted_config
 from spillover.server.manifest import manifest_template
 from tests.server.tables import GAMES

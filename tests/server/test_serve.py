@@ -16,7 +16,7 @@ import pytest
 
 import spillover
 from spillover.game import Clocks
-from spillover.server.hosting import with_decision_time
+from spillover.server.host import with_decision_time
 from tests.server.clients import Contagion
 from tests.server.tables import PATIENCE, causes, dial, eventually, links_in, next_frame, running, socket_url
 from tests.support import command

@@ -7,15 +7,15 @@ from urllib.request import url2pathname
 
 import spillover
 from spillover.episode import match_of
-from spillover.games.ecos.geometry import x_of, y_of
 from spillover.games.ecos.records import BIRTH
+from spillover.games.ecos.rules.geometry import x_of, y_of
 from tests.viewer.pages import each_game, played
 
 PRELUDE = """
     const given = JSON.parse(givenText);
     const { embedded } = await import("viewer/bytes.js");
     const { readRecording } = await import("viewer/recording.js");
-    const { playAgain } = await import("viewer/film.js");
+    const { playAgain } = await import("viewer/timeline.js");
     const { Stage } = await import("viewer/stage.js");
     const { replay, games } = JSON.parse(contents);
     const film = await playAgain(readRecording(await embedded(replay), games));

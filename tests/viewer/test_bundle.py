@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import pytest
 
-from spillover.registry import find_game
+from spillover.games import find_game
 from spillover.viewer.exports import manifest_of
 from tests.support import conformance
 from tests.viewer.pages import (

@@ -3,7 +3,7 @@
 import pytest
 
 import spillover
-from spillover.registry import find_game
+from spillover.games import find_game
 from tests.viewer.pages import PHONE, each_game, is_verified, overflows, played, scrub
 
 MARKUP = "</script><img src=x onerror=document.title='run'><!--${x}"

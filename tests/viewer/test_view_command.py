@@ -7,7 +7,7 @@ import pytest
 
 import spillover
 from spillover import replay
-from spillover.registry import game_names
+from spillover.games import game_names
 from spillover.viewer import page_for
 from tests.support.command import run
 from tests.viewer.pages import bytes_of, each_game, is_verified, loaded, played, with_wrong_hash

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import Bounds, differential_evolution
 
+from spillover.bots.rollout import turn_kernel
 from spillover.engine import ALL_PARTS
 from spillover.games.contagion import GAME, blind
 from spillover.games.contagion import constants as c
@@ -23,7 +24,6 @@ from spillover.games.contagion.rules import score
 from spillover.games.contagion.seen import observe_seat, observe_table
 from spillover.games.contagion.setup import reset
 from spillover.kernels import Ints, inlined, kernel
-from spillover.table_kernels import turn_kernel
 
 Integers = NDArray[np.int64]
 Policy = Callable[[Seen, Action, Any], None]

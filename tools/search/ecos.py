@@ -11,16 +11,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from spillover.games.ecos import GAME, blind
+from spillover.bots.rollout import turn_kernel
+from spillover.games.ecos import GAME
 from spillover.games.ecos import constants as c
-from spillover.games.ecos.bots import steward
+from spillover.games.ecos.bots import blind, steward
+from spillover.games.ecos.bots.expert import Grazing, Hunting, Sowing, Tuning, husband
 from spillover.games.ecos.config import Config
-from spillover.games.ecos.expert import Grazing, Hunting, Sowing, Tuning, husband
 from spillover.games.ecos.records import DENSITY, Action, Params, Seen, State
 from spillover.games.ecos.rules import reset, score
 from spillover.games.ecos.seen import observe_seat, observe_table
 from spillover.kernels import kernel
-from spillover.table_kernels import turn_kernel
 
 Values = NDArray[np.float64]
 Policy = Callable[[Seen, Action, Any], None]

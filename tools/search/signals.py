@@ -13,18 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from spillover.games.signals import GAME, blind
+from spillover.bots.rollout import turn_kernel
+from spillover.games.signals import GAME
 from spillover.games.signals import constants as c
-from spillover.games.signals.bots import follow_forecast, follow_timetable
+from spillover.games.signals.bots import blind, follow_forecast, follow_timetable
+from spillover.games.signals.bots.expert import Tuning
 from spillover.games.signals.city import JUNCTION_NAMES, JUNCTIONS
 from spillover.games.signals.config import Config
-from spillover.games.signals.expert import Tuning
 from spillover.games.signals.records import DETECTORS, OWN_DETAIL, Action, Params, Seen, State
 from spillover.games.signals.routes import ROUTINGS
 from spillover.games.signals.rules import reset
 from spillover.games.signals.seen import observe_seat, observe_table
 from spillover.kernels import kernel
-from spillover.table_kernels import turn_kernel
 
 Policy = Callable[[Seen, Action, Any], None]
 

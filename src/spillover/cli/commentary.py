@@ -9,11 +9,11 @@ from spillover.cli.output import say, score_text, warn
 from spillover.cli.sheets import print_sheet
 from spillover.game import Game
 from spillover.match import AnyMatch
-from spillover.referee import Referee, Watcher
+from spillover.referee.transcript import UNKNOWN
+from spillover.referee.turns import Referee, Watcher
 from spillover.seats.usage import Usage, dollars
-from spillover.sheet import Sheet
-from spillover.terminal import one_line
-from spillover.transcript import UNKNOWN
+from spillover.util.sheet import Sheet
+from spillover.util.terminal import one_line
 
 
 class Commentary(Watcher):

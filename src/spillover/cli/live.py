@@ -13,9 +13,9 @@ from spillover.cli.output import say, warn
 from spillover.config import BaseConfig
 from spillover.game import Clocks, Game
 from spillover.match import AnyMatch
-from spillover.referee import Watcher
+from spillover.referee.turns import Watcher
 from spillover.server.routes import Tokens
-from spillover.terminal import one_line
+from spillover.util.terminal import one_line
 
 
 class LiveCommentary(Watcher):

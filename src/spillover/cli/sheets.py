@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from spillover.cli.output import out, say
-from spillover.sheet import NOTHING, Cell, Sheet
-from spillover.terminal import one_line
+from spillover.util.sheet import NOTHING, Cell, Sheet
+from spillover.util.terminal import one_line
 
 WIDE_ENOUGH_FOR_ANY_TABLE = 1000
 GAP = 3  # between columns

@@ -17,8 +17,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from spillover.errors import InputError
-from spillover.files import write_atomically
 from spillover.kernels.fingerprint import fingerprint
+from spillover.util.files import write_atomically
 
 compile_log = logging.getLogger("spillover.compile")
 

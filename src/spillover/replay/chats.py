@@ -13,18 +13,18 @@ FORMAT_VERSION = 1
 Text = Annotated[str, StringConstraints(max_length=4000)]
 
 
-class Model(BaseModel):
+class JsonRecord(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, strict=True, defer_build=True)
 
 
-class OwnChat(Model):
+class OwnChat(JsonRecord):
     k: Any
 
     def message(self) -> Json:
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
 
-class Seated(Model):
+class Seated(JsonRecord):
     name: Name
     kind: PlayerKind
     absent: bool = False

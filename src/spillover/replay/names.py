@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 
 from spillover.config import BaseConfig
-from spillover.files import check_writable
 from spillover.game import Game
 from spillover.match import AnyMatch
 from spillover.replay.container import json_object
+from spillover.util.files import check_writable
 
 
 def stem_of(replay: Path) -> str:

@@ -8,14 +8,14 @@ from pydantic import ValidationError
 
 from spillover.errors import InputError, ReplayError, brief
 from spillover.game import Game
+from spillover.games import find_game, game_names
 from spillover.match import Json, Stop
 from spillover.recording import Mismatch, Recording
-from spillover.registry import find_game, game_names
 from spillover.replay import container
 from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result
 from spillover.replay.verification import Replay, play_again
 from spillover.replay.writing import checksum_record
-from spillover.validation import explain
+from spillover.util.validation import explain
 
 LARGEST_REPLAY = 32 * 2**20  # the longest, fullest episode of the original ecos is about 16 MiB
 _TOO_LARGE = f"larger than the limit of {LARGEST_REPLAY // 2**20} MiB"

@@ -11,8 +11,8 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
-from spillover.registry import game_names
-from spillover.rl.codec import as_seat
+from spillover.games import game_names
+from spillover.rl.encoding import as_seat
 from spillover.rl.parallel import parallel_env
 from spillover.rl.vector import vector_env
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from spillover.bots import find_bot
+from spillover.bots.builtin import find_bot
 from spillover.errors import InputError, brief
 from spillover.game import Game
-from spillover.validation import whole_number
+from spillover.util.validation import whole_number
 
 Seats = int | Sequence[int] | Literal["all"]
 Opponents = str | Sequence[str] | None

@@ -10,19 +10,19 @@ from gymnasium import spaces
 from spillover.episode import Episode
 from spillover.errors import InputError, brief
 from spillover.match import Json
-from spillover.rl.codec import Choices, Codec, Observations
+from spillover.rl.batch import EnvBatch
+from spillover.rl.encoding import Choices, Encoder, Observations
 from spillover.rl.lineup import Lineup, Opponents, Seats
-from spillover.rl.tables import Tables
 
 
 class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: ignore[misc]
-    def __init__(self, tables: Tables, render_mode: str | None) -> None:
-        self._tables, codec = tables, tables.codec
-        self.metadata, self.render_mode = tables.metadata | {"name": f"{codec.game.name}_v0"}, render_mode
-        self.possible_agents = [f"seat_{seat}" for seat in tables.lineup.learners]
+    def __init__(self, batch: EnvBatch, render_mode: str | None) -> None:
+        self._batch, encoder = batch, batch.encoder
+        self.metadata, self.render_mode = batch.metadata | {"name": f"{encoder.game.name}_v0"}, render_mode
+        self.possible_agents = [f"seat_{seat}" for seat in batch.lineup.learners]
         self.agents: list[str] = []
-        self.observation_spaces = {agent: codec.observation_space() for agent in self.possible_agents}
-        self.action_spaces = {agent: codec.action_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: encoder.observation_space() for agent in self.possible_agents}
+        self.action_spaces = {agent: encoder.action_space() for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Observations]:
         return self.observation_spaces[agent]
@@ -33,7 +33,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: 
     def reset(
         self, seed: int | None = None, options: Json | None = None
     ) -> tuple[dict[str, Observations], dict[str, Json]]:
-        observations = self._tables.reset(self._tables.seeds(seed))[0]
+        observations = self._batch.reset(self._batch.seeds(seed))[0]
         self.agents = list(self.possible_agents)
         return dict(zip(self.agents, observations, strict=True)), {agent: {"score": 0.0} for agent in self.agents}
 
@@ -43,7 +43,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: 
         agents = self.agents
         if not agents:
             raise InputError("No episode is under way. Call reset() to begin one.")
-        outcome = self._tables.step(self._checked(actions)[None])
+        outcome = self._batch.step(self._checked(actions)[None])
         terminated, truncated = outcome.terminated.item(), outcome.truncated.item()
         if terminated or truncated:
             self.agents = []
@@ -57,23 +57,23 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: 
         )
 
     def render(self) -> Any:
-        return self._tables.frame(0)
+        return self._batch.frame(0)
 
     def episode(self) -> Episode:
         """The episode so far, to look into or to save as a replay."""
-        return self._tables.episode(0)
+        return self._batch.episode(0)
 
     def _checked(self, actions: Mapping[str, Any]) -> Choices:
         if not isinstance(actions, Mapping) or actions.keys() != self.action_spaces.keys():
             given = list(actions) if isinstance(actions, Mapping) else actions
             raise InputError(f"A step takes a dict of actions for {', '.join(self.agents)}, not {brief(given)}.")
-        codec, rows = self._tables.codec, [actions[agent] for agent in self.agents]
+        encoder, rows = self._batch.encoder, [actions[agent] for agent in self.agents]
         if all(isinstance(row, np.ndarray) and row.dtype.kind == "i" for row in rows):
             try:
-                return codec.checked(rows, (len(rows),))
+                return encoder.checked(rows, (len(rows),))
             except InputError:
                 pass  # the slower check below names the seat
-        return np.array([codec.checked(actions[agent], what=f"The action of {agent}") for agent in self.agents])
+        return np.array([encoder.checked(actions[agent], what=f"The action of {agent}") for agent in self.agents])
 
 
 def parallel_env(
@@ -88,6 +88,6 @@ def parallel_env(
     render_mode: str | None = None,
 ) -> ParallelEnv:
     """A PettingZoo environment whose agents are the seats in `seat`, named `seat_0` and so on. Bots play the rest."""
-    codec = Codec.resolve(game, variant, config, encoding)
-    lineup = Lineup.of(codec.game, seat, opponents)
-    return ParallelEnv(Tables(codec, lineup, most_turns=max_episode_steps, render_mode=render_mode), render_mode)
+    encoder = Encoder.resolve(game, variant, config, encoding)
+    lineup = Lineup.of(encoder.game, seat, opponents)
+    return ParallelEnv(EnvBatch(encoder, lineup, most_turns=max_episode_steps, render_mode=render_mode), render_mode)

@@ -8,10 +8,10 @@ import gymnasium
 from spillover.episode import Episode
 from spillover.errors import InputError, brief
 from spillover.match import Json
-from spillover.rl.codec import Choices, Codec, Observations
+from spillover.rl.batch import METADATA, EnvBatch
+from spillover.rl.encoding import Choices, Encoder, Observations
 from spillover.rl.lineup import Lineup, Opponents, is_list
-from spillover.rl.tables import METADATA, Tables
-from spillover.validation import whole_number
+from spillover.util.validation import whole_number
 
 
 class SingleEnv(gymnasium.Env[Observations, Choices]):
@@ -28,33 +28,33 @@ class SingleEnv(gymnasium.Env[Observations, Choices]):
         config: Mapping[str, Any] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        codec = Codec.resolve(game, variant, config, encoding)
+        encoder = Encoder.resolve(game, variant, config, encoding)
         if isinstance(seat, str) or is_list(seat):
             raise InputError(
                 f"The seat is one number here, not {brief(seat)}. For more, use vector_env or parallel_env."
             )
-        lineup = Lineup.of(codec.game, whole_number("The seat", seat, 0, codec.game.seats - 1), opponents)
-        self._tables = Tables(codec, lineup, render_mode=render_mode)
+        lineup = Lineup.of(encoder.game, whole_number("The seat", seat, 0, encoder.game.seats - 1), opponents)
+        self._batch = EnvBatch(encoder, lineup, render_mode=render_mode)
         self._over = False
-        self.metadata, self.render_mode = self._tables.metadata, render_mode
-        self.observation_space, self.action_space = codec.observation_space(), codec.action_space()
+        self.metadata, self.render_mode = self._batch.metadata, render_mode
+        self.observation_space, self.action_space = encoder.observation_space(), encoder.action_space()
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Observations, Json]:
-        seeds = self._tables.seeds(seed)
+        seeds = self._batch.seeds(seed)
         super().reset(seed=None if seeds is None else int(seeds[0]))
         self._over = False
-        return self._tables.reset(seeds)[0, 0], {"score": 0.0}
+        return self._batch.reset(seeds)[0, 0], {"score": 0.0}
 
     def step(self, action: Choices) -> tuple[Observations, float, bool, bool, Json]:
         if self._over:
             raise InputError("The episode is over. Call reset() to begin the next.")
-        outcome = self._tables.step(self._tables.codec.checked(action)[None, None])
+        outcome = self._batch.step(self._batch.encoder.checked(action)[None, None])
         self._over = outcome.terminated.item()
         return outcome.observations[0, 0], outcome.rewards.item(), self._over, False, {"score": outcome.scores.item()}
 
     def render(self) -> Any:
-        return self._tables.frame(0)
+        return self._batch.frame(0)
 
     def episode(self) -> Episode:
         """The episode so far, to look into or to save as a replay."""
-        return self._tables.episode(0)
+        return self._batch.episode(0)

@@ -9,14 +9,14 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from spillover.batch import thread_count
+from spillover.bots.batch import thread_count
 from spillover.episode import Episode
 from spillover.errors import InputError, unknown
 from spillover.match import Json
-from spillover.rl.codec import Choices, Codec, Observations
+from spillover.rl.batch import EnvBatch
+from spillover.rl.encoding import Choices, Encoder, Observations
 from spillover.rl.lineup import Lineup, Opponents, Seats, is_list
-from spillover.rl.tables import Tables
-from spillover.validation import whole_number
+from spillover.util.validation import whole_number
 
 MOST_ENVS = 2**20
 AUTORESET_MODES = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
@@ -26,16 +26,16 @@ Array = NDArray[Any]
 
 class VectorEnv(gymnasium.vector.VectorEnv[Observations, Choices, Array]):
     def __init__(
-        self, tables: Tables, num_envs: int, seat_axis: bool, mode: AutoresetMode, render_mode: str | None
+        self, batch: EnvBatch, num_envs: int, seat_axis: bool, mode: AutoresetMode, render_mode: str | None
     ) -> None:
-        self._tables, self._same_step, codec = tables, mode is AutoresetMode.SAME_STEP, tables.codec
-        seats = (len(tables.lineup.learners),) if seat_axis else ()
+        self._batch, self._same_step, encoder = batch, mode is AutoresetMode.SAME_STEP, batch.encoder
+        seats = (len(batch.lineup.learners),) if seat_axis else ()
         self._shape = (num_envs, *seats)
         self._learners = np.s_[:] if seat_axis else np.s_[:, 0]
         self.num_envs, self.render_mode = num_envs, render_mode
-        self.metadata = tables.metadata | {"autoreset_mode": mode}
-        self.single_observation_space = codec.observation_space(*seats)
-        self.single_action_space = codec.action_space(*seats)
+        self.metadata = batch.metadata | {"autoreset_mode": mode}
+        self.single_observation_space = encoder.observation_space(*seats)
+        self.single_action_space = encoder.action_space(*seats)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
@@ -44,14 +44,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Choices, Array]):
     ) -> tuple[Observations, Json]:
         if options and "reset_mask" in options:
             raise InputError("There is no `reset_mask` here: each episode restarts by itself, and reset() ends all.")
-        seeds = self._tables.seeds(seed)
+        seeds = self._batch.seeds(seed)
         super().reset(seed=None if seeds is None else int(seeds[0]))
-        return self._tables.reset(seeds)[self._learners], self._info(np.zeros(self._shape))
+        return self._batch.reset(seeds)[self._learners], self._info(np.zeros(self._shape))
 
     def step(self, actions: Choices) -> tuple[Observations, Array, Array, Array, Json]:
-        choices = self._tables.codec.checked(actions, self._shape, "The actions")
-        outcome = self._tables.step(choices.reshape(self.num_envs, -1, choices.shape[-1]))
-        self._tables.forget_old_episodes()
+        choices = self._batch.encoder.checked(actions, self._shape, "The actions")
+        outcome = self._batch.step(choices.reshape(self.num_envs, -1, choices.shape[-1]))
+        self._batch.forget_old_episodes()
         learners = self._learners
         info = self._info(outcome.scores[learners])
         if self._same_step and (ended := outcome.terminated | outcome.truncated).any():
@@ -63,14 +63,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Choices, Array]):
         return outcome.observations[learners], outcome.rewards[learners], outcome.terminated, outcome.truncated, info
 
     def render(self) -> tuple[Any, ...] | None:
-        return tuple(map(self._tables.frame, range(self.num_envs))) if self.render_mode else None
+        return tuple(map(self._batch.frame, range(self.num_envs))) if self.render_mode else None
 
     def episode(self, index: int) -> Episode:
         """The episode that one environment played in the latest step: a finished one, if that step ended it."""
-        return self._tables.episode(index)
+        return self._batch.episode(index)
 
     def close_extras(self, **options: Any) -> None:
-        self._tables.close()
+        self._batch.close()
 
     def _info(self, scores: Array) -> Json:
         return {"score": scores, "_score": np.ones(self.num_envs, np.bool_)}
@@ -96,14 +96,14 @@ def vector_env(
     If `seat` is a list or "all", each of those seats learns, and observations, actions and rewards have a second axis
     for them. `record` makes `episode(index)` work. `threads=None` takes one for each core.
     """
-    codec = Codec.resolve(game, variant, config, encoding)
+    encoder = Encoder.resolve(game, variant, config, encoding)
     num_envs = whole_number("num_envs", num_envs, 1, MOST_ENVS)
     mode = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
     if not isinstance(mode, str) or mode not in AUTORESET_MODES:
         raise unknown("autoreset mode", mode, AUTORESET_MODES)
-    tables = Tables(
-        codec,
-        Lineup.of(codec.game, seat, opponents),
+    batch = EnvBatch(
+        encoder,
+        Lineup.of(encoder.game, seat, opponents),
         count=num_envs,
         threads=min(thread_count(threads), num_envs),
         most_turns=max_episode_steps,
@@ -111,4 +111,4 @@ def vector_env(
         record=record,
         render_mode=render_mode,
     )
-    return VectorEnv(tables, num_envs, is_list(seat) or isinstance(seat, str), AUTORESET_MODES[mode], render_mode)
+    return VectorEnv(batch, num_envs, is_list(seat) or isinstance(seat, str), AUTORESET_MODES[mode], render_mode)

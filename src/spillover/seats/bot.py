@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from spillover.bots import BotPlayer, bot_reply
+from spillover.bots.builtin import BotPlayer, bot_reply
 from spillover.game import Game
 from spillover.match import Decision
 from spillover.seats.base import Attempt, Request, Seat

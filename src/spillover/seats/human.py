@@ -10,8 +10,8 @@ from spillover.errors import SeatError
 from spillover.game import Game
 from spillover.match import Json
 from spillover.seats.base import Attempt, Request, Seat
-from spillover.seats.threads import in_daemon_thread
-from spillover.terminal import one_line, printable
+from spillover.util.terminal import one_line, printable
+from spillover.util.threads import in_daemon_thread
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05

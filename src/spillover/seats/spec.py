@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Self
 
-from spillover.bots import BotPlayer
+from spillover.bots.builtin import BotPlayer
 from spillover.config import LONGEST_NAME, BaseConfig
 from spillover.errors import InputError, SeatError, brief, unknown
 from spillover.game import Game
@@ -13,9 +13,9 @@ from spillover.match import PlayerKind
 from spillover.reply_values import text_in
 from spillover.seats.base import Seat
 from spillover.seats.bot import BotSeat
-from spillover.seats.code import CodeSeat
+from spillover.seats.code.importer import Code
+from spillover.seats.code.seat import CodeSeat
 from spillover.seats.human import HumanSeat
-from spillover.seats.loading import Code
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.options import MODEL_FORMS, Model, is_model
 

@@ -12,10 +12,10 @@ from spillover import replay
 from spillover.config import BaseConfig
 from spillover.dialect import compact, dialect_of
 from spillover.errors import InputError, SpilloverError, brief
-from spillover.files import check_writable, read_text, write_atomically
 from spillover.game import Game
 from spillover.match import AnyMatch, Json
 from spillover.reply_values import number_in
+from spillover.util.files import check_writable, read_text, write_atomically
 
 CONFIG, REPLAY_TO_LOAD = "COGAME_CONFIG_URI", "COGAME_LOAD_REPLAY_URI"
 EVENTS, REPLAY, RESULTS = "COGAME_EVENTS", "COGAME_SAVE_REPLAY", "COGAME_RESULTS"

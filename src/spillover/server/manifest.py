@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from spillover.dialect import dialect_of
-from spillover.files import write_atomically
 from spillover.game import Game
+from spillover.games import find_game, game_names
 from spillover.match import Json, Match
-from spillover.registry import find_game, game_names
+from spillover.util.files import write_atomically
 
 IMAGE = "{{SPILLOVER_IMAGE}}"
 PLAYER_RESOURCES = {"requests": {"cpu": "250m", "memory": "512Mi"}}  # Numba and a model's client need over 256Mi

@@ -15,11 +15,11 @@ from starlette.websockets import WebSocket
 
 from spillover.match import Json
 from spillover.server import pages
-from spillover.server.audience import Audience
+from spillover.server.connection import Connection
 from spillover.server.limits import MOST_SPECTATORS
-from spillover.server.line import Line
-from spillover.server.remote import RemoteSeat, is_from_page
-from spillover.server.table import Table
+from spillover.server.live_game import LiveGame
+from spillover.server.remote_seat import RemoteSeat, is_from_page
+from spillover.server.spectators import Spectators
 
 WRONG_LINK = "This link opens nothing at this table. Each game has new links: ask its host for yours."
 SECRET_KEYS = ("seed", "players")
@@ -32,7 +32,7 @@ class Tokens:
 
 
 class Routes:
-    def __init__(self, table: Table, audience: Audience, tokens: Tokens) -> None:
+    def __init__(self, table: LiveGame, audience: Spectators, tokens: Tokens) -> None:
         self._table, self._audience, self._tokens = table, audience, tokens
         self._rules = rules_of(table)
         self._page = pages.live_page(table.game, self._rules)
@@ -73,7 +73,7 @@ class Routes:
         if not (seat := self._seat_of(socket)):
             return await socket.send_denial_response(self._refusal())
         await socket.accept()
-        seat.attach(line := Line(socket), self._table.match)
+        seat.attach(line := Connection(socket), self._table.match)
         if self._table.phase == "over":
             self._table.bid_farewell(seat)
         try:
@@ -89,13 +89,13 @@ class Routes:
             full = PlainTextResponse(f"This table has its limit of {MOST_SPECTATORS} spectators.", 503)
             return await socket.send_denial_response(full)
         await socket.accept()
-        self._audience.admit(line := Line(socket), sees_all)
+        self._audience.admit(line := Connection(socket), sees_all)
         try:
             await line.run(partial(self._hear_spectator, line))
         finally:
             self._audience.dismiss(line)
 
-    def _hear_spectator(self, line: Line, frame: str | bytes) -> None:
+    def _hear_spectator(self, line: Connection, frame: str | bytes) -> None:
         if not line.is_page and is_from_page(frame):
             line.is_page = True
             if self._table.phase == "over":
@@ -117,7 +117,7 @@ def _has_token(connection: HTTPConnection, token: str) -> bool:
     return hmac.compare_digest(connection.query_params.get("token", "").encode(), token.encode())
 
 
-def rules_of(table: Table) -> Json:
+def rules_of(table: LiveGame) -> Json:
     """What every seat may know before the game begins."""
     game, config = table.game, table.match.config
     return {

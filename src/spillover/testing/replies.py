@@ -4,8 +4,8 @@ from random import Random
 from typing import Any
 
 from spillover.episode import Episode
+from spillover.games import find_game
 from spillover.match import Json
-from spillover.registry import find_game
 
 TALK = ("", "hold on", "検査を増やす 🚧 ✅", "مرحبا", "</script>\x1b[31m[bold]", 'a "b" \\ {c}\n', "\ud800", "x" * 3000)
 JUNK: tuple[object, ...] = (None, True, -1, 2**31, 10**400, 1e30, float("nan"), "nan", "3", "", [], {}, [[{}]], b"1")

@@ -12,15 +12,15 @@ import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from spillover.batch import simulate
-from spillover.bots import bot
+from spillover.bots.batch import simulate
+from spillover.bots.builtin import bot
 from spillover.engine import ALL_PARTS
 from spillover.episode import Episode, load, match_of
 from spillover.game import Game
+from spillover.games import find_game
 from spillover.match import Decision
-from spillover.playing import play
-from spillover.prompts import messages
-from spillover.registry import find_game
+from spillover.referee.play import play
+from spillover.seats.prompts import messages
 from spillover.testing.replies import sound_value, unruly_replies
 
 # Hypothesis would refuse one test run by several classes, and compiling makes a first example slow.

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from spillover.errors import InputError
-from spillover.registry import find_game, game_names
+from spillover.games import find_game, game_names
 from spillover.viewer.assets import modules_of
 from spillover.viewer.page import shell
 

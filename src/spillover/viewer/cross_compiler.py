@@ -11,8 +11,8 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
+from spillover.games import find_game
 from spillover.kernels.compiler import OPTIONS
-from spillover.registry import find_game
 from spillover.viewer.exports import FLAG, INTEGER, REAL, Export, exports_of
 
 FEATURES = "+bulk-memory,+nontrapping-fptoint,+sign-ext,+simd128"

@@ -11,7 +11,7 @@ from spillover.game import Game
 from spillover.kernels import EventLog, Record
 from spillover.kernels.events import EVENT_WIDTH
 from spillover.match import Json
-from spillover.validation import limits_of
+from spillover.util.validation import limits_of
 
 INTEGER, REAL, FLAG = np.dtype(np.int64), np.dtype(np.float64), np.dtype(np.bool_)
 

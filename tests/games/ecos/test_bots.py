@@ -1,7 +1,7 @@
 import pytest
 
 import spillover
-from spillover.games.ecos import blind
+from spillover.games.ecos.bots import blind
 from spillover.games.ecos.constants import GRASS, GRAZERS, HIGHEST, LOWEST, PREDATORS, ROLES
 
 UNSEEN = range(1_000_000, 1_002_000)

@@ -10,9 +10,9 @@ import spillover
 from spillover.episode import episode_of, match_of
 from spillover.games.ecos import GAME
 from spillover.games.ecos.constants import ROLES
-from spillover.games.ecos.geometry import x_of, y_of
 from spillover.games.ecos.results import populations
-from spillover.open_turn import decision_or_fallback
+from spillover.games.ecos.rules.geometry import x_of, y_of
+from spillover.replies.open_turn import decision_or_fallback
 from tests.support import conformance
 
 EPISODES = "ecos/episodes.jsonl.gz"

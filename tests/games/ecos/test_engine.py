@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 import spillover
 from spillover.episode import match_of
-from spillover.games.ecos import chance, geometry, hashing, records, rules, search
+from spillover.games.ecos import records, rules
 from spillover.games.ecos.constants import LARGEST_CAP, LONGEST_SIDE
-from spillover.games.ecos.geometry import NOWHERE, UNIT, place_at, x_of, y_of
 from spillover.games.ecos.records import NOBODY, ROOM, Bodies, State
-from spillover.games.ecos.scratch import Company, Ranking
-from spillover.games.ecos.search import LONGEST_NARROW_SIDE
+from spillover.games.ecos.rules import chance, geometry, hashing, search
+from spillover.games.ecos.rules.geometry import NOWHERE, UNIT, place_at, x_of, y_of
+from spillover.games.ecos.rules.scratch import Company, Ranking
+from spillover.games.ecos.rules.search import LONGEST_NARROW_SIDE
 from spillover.kernels import EventLog, kernel
 
 

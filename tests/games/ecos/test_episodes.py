@@ -13,8 +13,8 @@ from spillover.episode import episode_of, match_of
 from spillover.games.ecos import GAME
 from spillover.games.ecos.config import Config
 from spillover.games.ecos.constants import DIAL_RANGES, LARGEST_CAP, LONGEST_SIDE, ROLES
-from spillover.games.ecos.geometry import x_of, y_of
 from spillover.games.ecos.records import ACTION_LIMITS, Seen
+from spillover.games.ecos.rules.geometry import x_of, y_of
 from spillover.match import Decision
 
 SEATS = range(3)

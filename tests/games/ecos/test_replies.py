@@ -7,7 +7,7 @@ from spillover.episode import match_of
 from spillover.games.ecos import GAME
 from spillover.games.ecos.constants import ROLES
 from spillover.games.ecos.reply import by_dial
-from spillover.open_turn import decision_from
+from spillover.replies.open_turn import decision_from
 from tests.support import conformance
 
 GRAZERS = {"birth_threshold": 90, "bite": 10, "flee_range": 40, "herd": 20}

@@ -9,8 +9,9 @@ import numba
 import pytest
 
 import spillover
-from spillover.games.signals import GAME, blind
-from spillover.games.signals.expert import TUNING, best_order
+from spillover.games.signals import GAME
+from spillover.games.signals.bots import blind
+from spillover.games.signals.bots.expert import TUNING, best_order
 from spillover.games.signals.records import Seen
 from tests.support.command import environment
 

@@ -12,10 +12,10 @@ from spillover.episode import episode_of, match_of
 from spillover.games.signals import GAME
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import ALL_LINKS, GATE_NAMES, JUNCTION_NAMES, LINK_NAMES, OWNED
-from spillover.games.signals.demand import mix64, new_car
-from spillover.games.signals.hashing import FIRST_HASH, fold
 from spillover.games.signals.records import ACTION_LIMITS
-from spillover.games.signals.traffic import join_lane, note_front_car
+from spillover.games.signals.rules.demand import mix64, new_car
+from spillover.games.signals.rules.hashing import FIRST_HASH, fold
+from spillover.games.signals.rules.traffic import join_lane, note_front_car
 from spillover.games.signals.view import seen_by
 from spillover.match import Decision
 from tests.games.signals.unpacking import snapshot_of, trace_line

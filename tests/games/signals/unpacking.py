@@ -1,7 +1,7 @@
 """A state in the words of the original's test data."""
 
 from spillover.games.signals.constants import RESULT_NAMES
-from spillover.games.signals.snapshot import Snapshot, take_snapshot
+from spillover.games.signals.rules.snapshot import Snapshot, take_snapshot
 
 SIGNAL_COLUMNS = (
     *("phase", "clear_left", "ticks_in_phase", "requested", "verb", "order_phase", "delay"),

@@ -11,7 +11,7 @@ def register(app: typer.Typer) -> None:
 def games(as_json: options.AsJson = False) -> None:
     """List the games, with their variants and bots."""
     from spillover.cli.output import print_json, say
-    from spillover.registry import find_game, game_names
+    from spillover.games import find_game, game_names
 
     installed = [find_game(name) for name in game_names()]
     if as_json:
@@ -40,7 +40,7 @@ def rules(
 ) -> None:
     """Print a game's rules as a model is told them. With --json, its constants."""
     from spillover.cli.output import print_json, say
-    from spillover.registry import find_game
+    from spillover.games import find_game
 
     found = find_game(game)
     config = found.config.resolve(options.config_from(settings), variant=variant)

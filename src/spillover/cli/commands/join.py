@@ -31,30 +31,30 @@ def join(
 
     from spillover.cli.output import compile_notice, say, score_text, warn
     from spillover.game import Game
-    from spillover.registry import find_game
-    from spillover.server.guest import Entrant
-    from spillover.server.hosted_player import URL_VARIABLES, hosted_entrant
-    from spillover.server.joining import Visit
-    from spillover.terminal import one_line
+    from spillover.games import find_game
+    from spillover.server.client.hosted import URL_VARIABLES, hosted_choice
+    from spillover.server.client.player import PlayerChoice
+    from spillover.server.client.session import Session
+    from spillover.util.terminal import one_line
 
     address = url or next(filter(None, map(os.environ.get, URL_VARIABLES)), None)
     if not address:
         raise InputError(f"Give a seat's link, as `spillover serve` prints it, or set {URL_VARIABLES[0]}.")
     choices = options.with_model_options([seat] if seat else [], option)
 
-    def entrant_for(rules: Game) -> Entrant:
-        entrant = Entrant(choices[0]) if choices else hosted_entrant(rules)
-        if entrant.stands_in_because:
-            warn(f"No --seat, PLAYER_SCRIPTED or model credentials: {entrant.choice} plays, counted as a fallback.")
+    def choose(rules: Game) -> PlayerChoice:
+        chosen = PlayerChoice(choices[0]) if choices else hosted_choice(rules)
+        if chosen.stands_in_because:
+            warn(f"No --seat, PLAYER_SCRIPTED or model credentials: {chosen.choice} plays, counted as a fallback.")
         say(f"Joining a game of {rules.name}.")
-        return entrant
+        return chosen
 
-    visit = Visit(address, entrant_for, lambda text: warn(one_line(text)), PATIENCE if url else HOSTED_PATIENCE)
+    session = Session(address, choose, lambda text: warn(one_line(text)), PATIENCE if url else HOSTED_PATIENCE)
     with compile_notice():
-        farewell = asyncio.run(visit.play(find_game(game) if game else None))
-    if not farewell and (not visit.guest or visit.guest.dialect.announces_end):
+        farewell = asyncio.run(session.play(find_game(game) if game else None))
+    if not farewell and (not session.guest or session.guest.dialect.announces_end):
         warn("The table went away before its final frame.")
-    if visit.guest:
-        say(f"The game is over. Decisions: {visit.guest.decisions}. Fallbacks: {visit.guest.fallbacks}.")
+    if session.guest:
+        say(f"The game is over. Decisions: {session.guest.decisions}. Fallbacks: {session.guest.fallbacks}.")
     if farewell and isinstance(scores := farewell.results.get("scores"), list):
         say("Scores by seat: " + "; ".join(score_text(score) for score in scores if isinstance(score, int | float)))

@@ -28,12 +28,12 @@ def play(
     """Play one episode, and write its replay."""
     from spillover.cli import output
     from spillover.cli.commentary import Commentary, conclude, print_paths
+    from spillover.game import fill_table
+    from spillover.games import find_game
     from spillover.match import AnyMatch, Match
-    from spillover.playing import play_alone
-    from spillover.record_files import RecordFiles
-    from spillover.referee import Referee
-    from spillover.registry import find_game
-    from spillover.seating import fill_table
+    from spillover.referee.files import RecordFiles
+    from spillover.referee.play import play_alone
+    from spillover.referee.turns import Referee
     from spillover.seats.model.account import Account
     from spillover.seats.model.connections import Connections
 

@@ -54,11 +54,11 @@ def serve(
     from spillover.cli import output
     from spillover.cli.commentary import conclude
     from spillover.cli.live import LiveCommentary, announce
-    from spillover.record_files import RecordFiles
-    from spillover.registry import find_game
-    from spillover.seating import fill_table
+    from spillover.game import fill_table
+    from spillover.games import find_game
+    from spillover.referee.files import RecordFiles
     from spillover.server import coworld
-    from spillover.server.hosting import OPEN, Host, listen, with_decision_time
+    from spillover.server.host import OPEN, Host, listen, with_decision_time
 
     rules = find_game(game)
     if os.environ.get(coworld.REPLAY_TO_LOAD):
@@ -102,9 +102,9 @@ def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
     from spillover.cli.live import LiveCommentary
     from spillover.cli.output import out, say
     from spillover.dialect import dialect_of
-    from spillover.referee import Referee
+    from spillover.referee.turns import Referee
     from spillover.server import coworld
-    from spillover.server.hosting import OPEN, Host, listen
+    from spillover.server.host import OPEN, Host, listen
 
     def finished(referee: Referee) -> None:
         coworld.publish(game, referee.match, os.environ)

@@ -23,14 +23,14 @@ def simulate(
     as_json: options.AsJson = False,
 ) -> None:
     """Play many episodes of bots, and show each seat's mean score."""
-    from spillover import batch
+    from spillover.bots import batch
     from spillover.cli import output
     from spillover.cli.sheets import print_sheet
     from spillover.errors import InputError
-    from spillover.intervals import mean_with_interval
-    from spillover.registry import find_game
-    from spillover.seating import fill_table
-    from spillover.sheet import Sheet
+    from spillover.game import fill_table
+    from spillover.games import find_game
+    from spillover.util.intervals import mean_with_interval
+    from spillover.util.sheet import Sheet
 
     bots, config = fill_table(find_game(game), seat, fill), options.config_from(settings)
     if "seed" in config:

@@ -25,9 +25,9 @@ def view(
     from spillover import replay
     from spillover.cli.output import compile_notice, say, warn
     from spillover.errors import InputError
-    from spillover.files import write_atomically
+    from spillover.referee.transcript import read_transcript
     from spillover.replay.names import transcript_path
-    from spillover.transcript import read_transcript
+    from spillover.util.files import write_atomically
     from spillover.viewer import page_for
 
     with compile_notice():

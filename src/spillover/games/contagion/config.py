@@ -11,7 +11,7 @@ from spillover.game import Clocks
 from spillover.games.contagion.constants import REGIONS
 from spillover.games.contagion.records import Params, State
 from spillover.match import Match
-from spillover.validation import limits_of
+from spillover.util.validation import limits_of
 
 LARGEST_SEED = 1_164_714_236_248_866  # seeding multiplies by 7919 in 64 bits
 ALL_PAUSES_MS = 90_000

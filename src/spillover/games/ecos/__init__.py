@@ -9,7 +9,6 @@ from spillover.games.ecos import (
     briefing,
     config,
     constants,
-    hashing,
     original,
     records,
     reply,
@@ -19,6 +18,7 @@ from spillover.games.ecos import (
     terminal,
     view,
 )
+from spillover.games.ecos.rules import hashing
 
 GAME = Game(
     name="ecos",

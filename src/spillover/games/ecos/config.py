@@ -12,7 +12,7 @@ from spillover.game import Clocks
 from spillover.games.ecos.constants import ALIASES, LARGEST_CAP, LONGEST_SIDE, SPECIES
 from spillover.games.ecos.records import Params, State
 from spillover.match import Match
-from spillover.validation import limits_of
+from spillover.util.validation import limits_of
 
 SHORTEST_SIDE = 200
 LARGEST_GAIN = 1000  # enough to fill any tuft in any shade, so that more would change nothing

@@ -3,9 +3,9 @@
 from spillover.engine import within
 from spillover.games.ecos import constants as c
 from spillover.games.ecos.constants import DENSITY_COLUMNS, DENSITY_ROWS, DIALS, GRASS, ROLES, SPECIES
-from spillover.games.ecos.geometry import quotient, x_of, y_of
 from spillover.games.ecos.records import CROWDING, DENSITY, Bodies, Seen, State
-from spillover.games.ecos.search import count_within
+from spillover.games.ecos.rules.geometry import quotient, x_of, y_of
+from spillover.games.ecos.rules.search import count_within
 from spillover.kernels import inlined, kernel, u64
 from spillover.match import Json
 

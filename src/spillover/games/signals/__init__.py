@@ -9,10 +9,6 @@ from spillover.games.signals import (
     briefing,
     config,
     constants,
-    hashing,
-    lights,
-    original,
-    original_records,
     records,
     reply,
     results,
@@ -21,6 +17,9 @@ from spillover.games.signals import (
     terminal,
     view,
 )
+from spillover.games.signals.original import reading as original
+from spillover.games.signals.original import writing as original_records
+from spillover.games.signals.rules import hashing, lights
 
 GAME = Game(
     name="signals",

@@ -17,7 +17,7 @@ from spillover.games.signals.routes import ORIGINAL_ROUTING, ROUTES, ROUTINGS
 from spillover.kernels import Record
 from spillover.match import Match
 from spillover.reply_values import text_in, trim
-from spillover.validation import limits_of
+from spillover.util.validation import limits_of
 
 FRAMES_A_SECOND = 24
 MOST_SLOTS = 64

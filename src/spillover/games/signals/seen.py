@@ -11,11 +11,11 @@ from spillover.games.signals.city import (
     OWN_JUNCTION,
     lane_into,
 )
-from spillover.games.signals.congestion import is_full, network_wait_ticks, seat_wait_ticks
-from spillover.games.signals.lane_sets import contains
-from spillover.games.signals.lights import ticks_in_phase
 from spillover.games.signals.records import DETECTORS, NETWORK_STATUS, OWN_DETAIL, Seen, Signal, State
-from spillover.games.signals.traffic import STOP_LINE, front_slot
+from spillover.games.signals.rules.congestion import is_full, network_wait_ticks, seat_wait_ticks
+from spillover.games.signals.rules.lane_sets import contains
+from spillover.games.signals.rules.lights import ticks_in_phase
+from spillover.games.signals.rules.traffic import STOP_LINE, front_slot
 from spillover.kernels import copy_into, i64, inlined, kernel, lowest_bit, popcount
 
 

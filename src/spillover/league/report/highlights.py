@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from spillover.errors import SpilloverError
-from spillover.files import write_atomically
-from spillover.league.reliving import relive
-from spillover.league.standings import ContestStandings
-from spillover.league.store import Store
-from spillover.league.tally import fixture_of
-from spillover.league.terms import Seeds
+from spillover.league.run.replays import replay_of
+from spillover.league.spec import Seeds
+from spillover.league.standings.build import ContestStandings
+from spillover.league.standings.tally import fixture_of
+from spillover.league.store.database import Store
+from spillover.util.files import write_atomically
 from spillover.viewer import page_for
 
 KINDS = ("best", "median", "worst")
@@ -47,12 +47,12 @@ def write_pages(
         row, repeat, place = map(int, np.unravel_index(index, scores.shape))
         fixture = fixture_of(contest, player, int(seeds[row]), repeat, place)
         try:
-            relived = relive(store, contest, fixture)
+            replayed = replay_of(store, contest, fixture)
         except SpilloverError:
             page = None
         else:
             page = stem.with_name(f"{stem.name}-{kind}.html")
-            lines = relived.transcript.lines() if transcripts and relived.transcript else None
-            write_atomically(page, page_for(relived.replay, lines).encode())
+            lines = replayed.transcript.lines() if transcripts and replayed.transcript else None
+            write_atomically(page, page_for(replayed.replay, lines).encode())
         where = "" if contest.format == "selfplay" else contest.place_names[place]
         yield Highlight(page, float(merit[row, repeat, place]), fixture.seed, where)

@@ -7,18 +7,18 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from spillover.files import check_writable, write_atomically
-from spillover.intervals import Mean
-from spillover.league.notes import league_notes, summary_of
+from spillover.league.formatting import number
 from spillover.league.report.highlights import KINDS, Highlight, remove_pages, write_pages
 from spillover.league.report.markup import Html, joined, tag
-from spillover.league.report.plots import Axis, Point, Scale, interval_bar, scatter
-from spillover.league.sheets import Section, sections_of, size_of
-from spillover.league.standings import ContestStandings, standings_of
-from spillover.league.store import Store, check_not_the_store
-from spillover.league.terms import Seeds
-from spillover.league.wording import number
-from spillover.sheet import NOTHING, Cell, Sheet
+from spillover.league.report.notes import league_notes, summary_of
+from spillover.league.report.plots import Axis, Point, Ruler, interval_bar, scatter
+from spillover.league.report.tables import Chapter, chapters_of, size_of
+from spillover.league.spec import Seeds
+from spillover.league.standings.build import ContestStandings, standings_of
+from spillover.league.store.database import Store, check_not_the_store
+from spillover.util.files import check_writable, write_atomically
+from spillover.util.intervals import Mean
+from spillover.util.sheet import NOTHING, Cell, Sheet
 from spillover.viewer.assets import static_text
 
 HUES = ("blue", "amber", "green", "pink", "sky", "umber")
@@ -40,7 +40,7 @@ def write_report(store: Store, path: Path, transcripts: bool) -> Path:
     standings, folder = standings_of(store), path.with_name(f"{path.stem}-episodes")
     players = sorted({name for contest in standings.league.contests for name in contest.players})
     colours = {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}
-    sections = sections_of(standings, prompts=transcripts)
+    sections = chapters_of(standings, prompts=transcripts)
     writer = _Writer(store, standings.seeds, colours, folder, transcripts)
     *games, last = dict.fromkeys(contest.game for contest in standings.league.contests)
     title = f"A league of {', '.join(games)} and {last}" if games else f"A league of {last}"
@@ -67,7 +67,7 @@ class _Writer:
     folder: Path
     transcripts: bool
 
-    def section(self, number: int, section: Section) -> Html:
+    def section(self, number: int, section: Chapter) -> Html:
         notes = tag("ul.notes", *(tag("li", note) for note in section.notes))
         parts = [
             tag("h2", section.title[0].upper() + section.title[1:]),
@@ -79,7 +79,7 @@ class _Writer:
             parts.append(tag("div.cards", *cards))
         return tag("section", *parts)
 
-    def _standings(self, section: Section) -> Html:
+    def _standings(self, section: Chapter) -> Html:
         sheet, bars = section.main, _bars(section)
         headings = [tag("th", heading, scope="col") for heading in sheet.headings]
         rows = []
@@ -104,8 +104,8 @@ class _Writer:
         ]
         if points:
             signed = partial(number, like=like, signed=True)
-            gain = Scale("Gain for itself", Axis.around((point.x for point in points), 0), signed)
-            spillover = Scale("Spillover on the others", Axis.around((point.y for point in points), 0), signed)
+            gain = Ruler("Gain for itself", Axis.around((point.x for point in points), 0), signed)
+            spillover = Ruler("Spillover on the others", Axis.around((point.y for point in points), 0), signed)
             caption = "Top right, a player helps itself and the others. Bottom right, it gains at their cost."
             yield scatter("At whose cost", caption, points, gain, spillover)
         costs = {row.player: row.conduct.get("cost", 0) for row in rows}
@@ -120,8 +120,8 @@ class _Writer:
             if (cost := costs[row.player]) is not None
         ]
         if any(point.x.mean for point in points):
-            price = Scale("Cost of an episode", Axis.around((point.x for point in points), 0), "${:,.4g}".format)
-            score = Scale("Mean score", Axis.around(point.y for point in points), partial(number, like=like))
+            price = Ruler("Cost of an episode", Axis.around((point.x for point in points), 0), "${:,.4g}".format)
+            score = Ruler("Mean score", Axis.around(point.y for point in points), partial(number, like=like))
             caption = "Up and to the left is more for less." + " Players of unknown cost are left out." * (
                 len(points) < len(rows)
             )
@@ -140,7 +140,7 @@ class _Writer:
         )
 
 
-def _bars(section: Section) -> Iterator[Html]:
+def _bars(section: Chapter) -> Iterator[Html]:
     """One for each row that has a score."""
     means = [row.score.interval() for row in section.rows if row.score.count]
     # The lowest reference can lie so far below the field that it would squeeze every player into one corner.

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from spillover.intervals import Mean
 from spillover.league.report.markup import Html, joined, tag
+from spillover.util.intervals import Mean
 
 MARGIN = 0.08
 MOST_TICKS = 5
@@ -54,7 +54,7 @@ class Patch(NamedTuple):
     bottom: float
 
 
-class Scale(NamedTuple):
+class Ruler(NamedTuple):
     title: str
     axis: Axis
     written: Callable[[float], str]
@@ -69,7 +69,7 @@ def interval_bar(mean: Mean, axis: Axis) -> Html:
     return tag("div.track", bar, dot, aria_hidden="true")
 
 
-def scatter(title: str, caption: str, points: Sequence[Point], x: Scale, y: Scale) -> Html:
+def scatter(title: str, caption: str, points: Sequence[Point], x: Ruler, y: Ruler) -> Html:
     grid = [
         tag(f"div.tick.{side}.{'' if value else 'zero'}", tag("span", scale.written(value)), style=f"{edge}:{at}%")
         for side, edge, scale in (("x", "left", x), ("y", "bottom", y))
@@ -89,7 +89,7 @@ def scatter(title: str, caption: str, points: Sequence[Point], x: Scale, y: Scal
     )
 
 
-def _mark(point: Point, x: Scale, y: Scale, taken: list[Patch]) -> Html:
+def _mark(point: Point, x: Ruler, y: Ruler, taken: list[Patch]) -> Html:
     left, bottom = x.axis.percent(point.x.mean), y.axis.percent(point.y.mean)
     (x_start, width), (y_start, height) = x.axis.span(point.x), y.axis.span(point.y)
     side, way = (f"left:{left}%", 1) if left < 55 else (f"right:{100 - left:.2f}%", -1)

@@ -9,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, V
 
 from spillover.config import Name
 from spillover.errors import InputError, SeatError
-from spillover.files import read_text
-from spillover.validation import explain
+from spillover.util.files import read_text
+from spillover.util.validation import explain
 
 LONGEST_PROMPT = 200_000
 MOST_OUTPUT_TOKENS = 1_000_000

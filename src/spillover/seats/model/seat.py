@@ -7,8 +7,7 @@ from spillover.config import BaseConfig
 from spillover.errors import InvalidReplyError
 from spillover.game import Game
 from spillover.match import Json
-from spillover.prompts import retry_prompt, system_prompt, user_prompt
-from spillover.reply_text import reasoning_in
+from spillover.replies.pieces import reasoning_in
 from spillover.seats.base import Attempt, Caution, Notify, Request, Retrying, Seat
 from spillover.seats.model.completions import Completion
 from spillover.seats.model.connections import Connections
@@ -16,6 +15,7 @@ from spillover.seats.model.options import Model
 from spillover.seats.model.patience import Patience
 from spillover.seats.model.pricing import worst_case
 from spillover.seats.model.requests import departures
+from spillover.seats.prompts import retry_prompt, system_prompt, user_prompt
 
 MOST_CHARACTERS_A_TOKEN = 6  # English has about four, and JSON fewer
 

@@ -1,6 +1,6 @@
 /** The live page: a seat's, or a spectator's. Each snapshot from the server says all that it has to show. */
 
-import { cinema } from "live/cinema.js";
+import { playback } from "live/playback.js";
 import { decisionPanel } from "live/deciding.js";
 import { genericControls } from "live/generic.js";
 import { keepConnected } from "live/socket.js";
@@ -8,7 +8,7 @@ import { outcome } from "live/outcome.js";
 import { rulesDialog } from "live/rules.js";
 import { roster, talkLog } from "live/seats.js";
 import { statusBar } from "live/status.js";
-import { theatre } from "live/theatre.js";
+import { boardPanel } from "live/board_panel.js";
 import { fill, h } from "viewer/dom.js";
 import { masthead } from "viewer/parts.js";
 
@@ -19,7 +19,7 @@ const controls = contents.hasControls ? (await import("controls/controls.js")).c
 const seesAll = contents.games.length > 0;
 const asSeatsSeeIt = (board) => ({ ...board, legend: board.legend.filter(({ hidden }) => !hidden) });
 
-const stage = theatre(board && (seesAll ? board : asSeatsSeeIt(board)), controls, (hit) => panel.pick(hit));
+const stage = boardPanel(board && (seesAll ? board : asSeatsSeeIt(board)), controls, (hit) => panel.pick(hit));
 const panel = decisionPanel(controls, rules.constants, { send: (frame) => socket.send(frame), onChange: preview });
 const status = statusBar(panel.hurry);
 const seats = roster();
@@ -27,7 +27,7 @@ const talk = talkLog();
 const isSeat = /player\/?$/.test(location.pathname);
 const ending = outcome(contents, controls);
 const book = rulesDialog(rules);
-const follow = board && seesAll ? cinema(contents.games, stage) : null;
+const follow = board && seesAll ? playback(contents.games, stage) : null;
 let scene = null;
 
 document.head.append(h("style", {}, contents.styles));

@@ -12,7 +12,7 @@ export function outcome({ rules, sharedScore }, controls) {
   const element = h("section.panel.outcome", { hidden: "", role: "status" });
   const frame = h("iframe", { sandbox: "allow-scripts", title: "Replay" });
   const viewer = dialog("Replay", frame);
-  viewer.classList.add("cinema");
+  viewer.classList.add("full-viewer");
   viewer.onclose = () => frame.removeAttribute("srcdoc");
   const watch = h("button.pill", { type: "button", disabled: "" }, "Preparing the replay…");
   const save = h("a.quiet", { download: `${rules.game}.replay` }, "Save the file");

@@ -4,7 +4,7 @@ import { h, iconButton, onChange } from "viewer/dom.js";
 import { exact } from "viewer/numbers.js";
 import { token } from "viewer/parts.js";
 
-/** @param {import("viewer/show.js").Show} show */
+/** @param {import("viewer/replay_page.js").Show} show */
 export function endCard({ film, story, seats }, onReplay) {
   const { game, stop } = film.recording;
   const { title, text, columns } = story.ending(film);

@@ -15,7 +15,7 @@ export function flagsOf({ source, cause, corrected }) {
   return flags.filter(Boolean);
 }
 
-/** @param {import("viewer/show.js").Show} show  @param {(turn: number, seat: number) => void} onPick */
+/** @param {import("viewer/replay_page.js").Show} show  @param {(turn: number, seat: number) => void} onPick */
 export function feed({ film, story, seats, moments }, onPick) {
   const turnEntries = range(film.lastTurn).map((index) => ({
     tick: film.startOf(index + 1) + 1,

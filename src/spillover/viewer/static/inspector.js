@@ -14,7 +14,7 @@ const SOURCES = {
   fallback: "The fallback bot played in the player's stead.",
 };
 
-/** @param {import("viewer/show.js").Show} show */
+/** @param {import("viewer/replay_page.js").Show} show */
 export function inspector({ film, board, story, seats, transcript }) {
   const seatChoice = h(
     "select",

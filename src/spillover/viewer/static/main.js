@@ -2,11 +2,11 @@
 
 import { embedded, readAll, unpacked } from "viewer/bytes.js";
 import { fill, h } from "viewer/dom.js";
-import { playAgain } from "viewer/film.js";
+import { playAgain } from "viewer/timeline.js";
 import { masthead } from "viewer/parts.js";
 import { plainGame } from "viewer/plain.js";
 import { readRecording } from "viewer/recording.js";
-import { present } from "viewer/show.js";
+import { present } from "viewer/replay_page.js";
 import { findMismatch } from "viewer/verification.js";
 
 const contents = JSON.parse(document.getElementById("contents").textContent);

@@ -6,7 +6,7 @@
  *
  * @typedef {"blue" | "amber" | "green" | "pink" | "sky" | "umber" | "red" | "ink" | "muted"} Colour  See theme.css.
  * @typedef {import("viewer/pen.js").Pen} Pen
- * @typedef {import("viewer/film.js").Film} Film
+ * @typedef {import("viewer/timeline.js").Film} Film
  *
  * @typedef {object} Board  Draws scenes, wherever they come from. It keeps nothing between calls.
  * @property {string} about  What the game is about, in a sentence or two.

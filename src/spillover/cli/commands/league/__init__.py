@@ -40,7 +40,7 @@ def run(
     """Play a plan, or what is left of it, and show the standings."""
     from spillover.cli.commands.league import playing
     from spillover.cli.output import compile_notice
-    from spillover.league.plan import read_plan
+    from spillover.league.plan.resolve import read_plan
 
     with compile_notice():
         checked = read_plan(plan, timed=timed, max_cost=max_cost, concurrency=concurrency, wait=wait)
@@ -63,8 +63,8 @@ def suite(
     """Score players on the standard suite of games. It prints the cost first."""
     from spillover.cli.commands.league import playing
     from spillover.cli.output import compile_notice
-    from spillover.league.plan import read_plan
-    from spillover.league.suite import suite_document
+    from spillover.league.plan.resolve import read_plan
+    from spillover.league.plan.suite import suite_document
 
     with compile_notice():
         document = suite_document(options.with_model_options(seats, option), seeds)
@@ -107,7 +107,7 @@ def report(
     """Write the standings as a page, with plots and episodes to watch."""
     from spillover.cli.output import compile_notice, say
     from spillover.league.report import write_report
-    from spillover.league.store import reading
+    from spillover.league.store.database import reading
 
     page = out or folder / "report.html"
     with reading(folder) as store, compile_notice():
@@ -140,7 +140,7 @@ def export(
     from spillover.cli.commands.league import exporting
     from spillover.cli.output import compile_notice
     from spillover.errors import InputError
-    from spillover.league.chats import Selection
+    from spillover.league.export.chats import Selection
 
     as_chats = player is not None and not (turns or episodes)
     if turns and episodes:

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from spillover.cli.output import say, warn
-from spillover.league.chats import Selection, write_chats
-from spillover.league.exports import INDEX, write_episodes, write_json_lines
-from spillover.league.results import LeagueResults
-from spillover.league.spreadsheets import write_spreadsheets
-from spillover.league.store import reading
-from spillover.league.wording import count
+from spillover.league.export.chats import Selection, write_chats
+from spillover.league.export.csv_files import write_spreadsheets
+from spillover.league.export.files import INDEX, write_episodes, write_json_lines
+from spillover.league.folder import LeagueResults
+from spillover.league.formatting import count
+from spillover.league.store.database import reading
 
 
 def spreadsheets(folder: Path, out: Path) -> None:

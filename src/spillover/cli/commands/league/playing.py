@@ -10,10 +10,10 @@ from rich import progress as bars
 
 from spillover.cli import output
 from spillover.cli.commands.league.printing import print_estimate, print_standings
-from spillover.league import launching
-from spillover.league.estimate import Estimate
-from spillover.league.plan import Plan
-from spillover.league.progress import Progress
+from spillover.league import launch as launching
+from spillover.league.plan.resolve import Plan
+from spillover.league.run.estimate import Estimate
+from spillover.league.run.progress import Progress
 from spillover.seats.usage import dollars
 
 

@@ -4,18 +4,18 @@ from pathlib import Path
 
 from spillover.cli.output import print_json, warn
 from spillover.cli.sheets import paragraph, print_sheet
-from spillover.intervals import Mean
-from spillover.league.comparison import Comparison
-from spillover.league.estimate import Estimate
-from spillover.league.forecast import GUESSED_OUTPUT_TOKENS
-from spillover.league.notes import league_notes, summary_of
-from spillover.league.results import LeagueResults
-from spillover.league.sheets import sections_of
-from spillover.league.standings import standings_of
-from spillover.league.store import reading
-from spillover.league.wording import NOT_ENOUGH, count, number, span
+from spillover.league.folder import LeagueResults
+from spillover.league.formatting import NOT_ENOUGH, count, number, span
+from spillover.league.report.notes import league_notes, summary_of
+from spillover.league.report.tables import chapters_of
+from spillover.league.run.estimate import Estimate
+from spillover.league.run.forecast import GUESSED_OUTPUT_TOKENS
+from spillover.league.standings.build import standings_of
+from spillover.league.standings.comparison import Comparison
+from spillover.league.store.database import reading
 from spillover.seats.usage import dollars
-from spillover.sheet import Sheet
+from spillover.util.intervals import Mean
+from spillover.util.sheet import Sheet
 
 LEGEND = "Under each mean: its 95% interval. A rank with = is not separated from another. References play other seeds."
 
@@ -49,19 +49,19 @@ def print_standings(folder: Path, *, as_json: bool) -> None:
         return
     with reading(folder) as store:
         standings = standings_of(store)
-    sections, notes = list(sections_of(standings, prompts=True)), list(league_notes(standings))
-    for section in sections:
-        paragraph(section.title, style="bold")
-        paragraph(section.setting, style="dim")
-        print_sheet(section.main)
-        for note in section.notes:
+    chapters, notes = list(chapters_of(standings, prompts=True)), list(league_notes(standings))
+    for chapter in chapters:
+        paragraph(chapter.title, style="bold")
+        paragraph(chapter.setting, style="dim")
+        print_sheet(chapter.main)
+        for note in chapter.notes:
             paragraph(note, bullet="- ")
         paragraph("")
-        for sheet in section.details:
+        for sheet in chapter.details:
             paragraph(sheet.title, style="bold")
             print_sheet(sheet)
     paragraph(summary_of(standings))
-    if sections:
+    if chapters:
         paragraph(LEGEND, style="dim")
     for note in notes:
         paragraph(note, style="yellow")

@@ -19,7 +19,7 @@ from spillover.games.contagion.config import FOG, Config, ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES
 from spillover.games.contagion.records import State
 from spillover.match import Json, Match
-from spillover.validation import limits_of
+from spillover.util.validation import limits_of
 
 PUBLIC_KEYS = "week weeks weeksPlayed variant regions map aidLastWeek aidTotals heard phase done reason"
 TIMEOUT = "episodeTimeoutSeconds"

@@ -4,7 +4,7 @@ import math
 
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.records import Region, State
-from spillover.raster import Pixels, Raster, blend
+from spillover.util.raster import Pixels, Raster, blend
 
 SIZE, RING_RADIUS, REGION_RADIUS = 320, 112, 34
 CENTRES = [

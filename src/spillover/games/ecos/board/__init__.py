@@ -7,8 +7,8 @@ import numpy as np
 from spillover.board import Board
 from spillover.games.ecos.config import SHORTEST_SIDE
 from spillover.games.ecos.constants import DIALS, LARGEST_CAP, LONGEST_SIDE, SPECIES
-from spillover.games.ecos.geometry import x_of, y_of
 from spillover.games.ecos.records import Params, State, Tally
+from spillover.games.ecos.rules.geometry import x_of, y_of
 from spillover.kernels import Record, copy_into, integer, integers, kernel, nested, nested_array
 
 

@@ -1,9 +1,9 @@
 """The meadow from above."""
 
 from spillover.games.ecos.constants import MOST_ENERGY
-from spillover.games.ecos.geometry import x_of, y_of
 from spillover.games.ecos.records import State
-from spillover.raster import Pixels, Raster, blend
+from spillover.games.ecos.rules.geometry import x_of, y_of
+from spillover.util.raster import Pixels, Raster, blend
 
 LONGER_SIDE = 480
 SOIL = (30, 34, 28)

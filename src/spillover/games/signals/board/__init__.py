@@ -8,7 +8,7 @@ from spillover.board import Board
 from spillover.games.signals.city import NORTH, WEST
 from spillover.games.signals.constants import SEATS
 from spillover.games.signals.records import PublicRules, State
-from spillover.games.signals.snapshot import Snapshot, take_snapshot
+from spillover.games.signals.rules.snapshot import Snapshot, take_snapshot
 from spillover.kernels import Record, copy_into, integer, integers, kernel, nested
 
 

@@ -22,7 +22,7 @@ from spillover.dialect import (
 )
 from spillover.games.signals import GAME
 from spillover.games.signals.config import FRAMES_A_SECOND, Config, SignalsMatch
-from spillover.games.signals.original_records import LONGEST_LABEL
+from spillover.games.signals.original.writing import LONGEST_LABEL
 from spillover.games.signals.routes import ORIGINAL_ROUTING
 from spillover.games.signals.view import LINK_CELLS, TIMING
 from spillover.match import Json

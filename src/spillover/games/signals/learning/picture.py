@@ -3,7 +3,7 @@
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import ALL_LINKS, APPROACH_LANES, GATE_NAMES, JUNCTIONS, OWNERS, SIDE, Link
 from spillover.games.signals.records import State
-from spillover.raster import Pixels, Raster
+from spillover.util.raster import Pixels, Raster
 
 BLOCK, GATE_ROAD, HALF_JUNCTION, LANE_OFFSET = 80, 56, 10, 5
 SIZE = (SIDE - 1) * BLOCK + 2 * GATE_ROAD

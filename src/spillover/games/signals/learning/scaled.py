@@ -7,8 +7,8 @@ from spillover.games.signals.bots import give_order
 from spillover.games.signals.city import JUNCTIONS, OWN_JUNCTION, lane_into
 from spillover.games.signals.config import Config
 from spillover.games.signals.constants import PHASES, SEATS, SIGNALS_PER_SEAT
-from spillover.games.signals.lane_sets import contains
 from spillover.games.signals.records import Action, Seen
+from spillover.games.signals.rules.lane_sets import contains
 from spillover.kernels import Ints, Record, inlined, nested_array, real, reals, u64
 from spillover.learning import Encoding, magnitude, share
 

@@ -1,0 +1,1 @@
+"""The original game's replays."""

@@ -1,0 +1,1 @@
+"""A league's data, for other programs."""

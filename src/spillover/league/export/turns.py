@@ -1,0 +1,49 @@
+"""A league's decisions, one row each: what was played, what was said, and how the seat came by it."""
+
+from collections.abc import Iterator
+
+from spillover.engine import ALL_PARTS
+from spillover.game import Game
+from spillover.league.export.episodes import Listed, listed_episodes
+from spillover.league.run.replays import Replayed, replay_of
+from spillover.league.store.database import Store
+from spillover.match import AnyMatch, Json
+
+
+def turn_rows(store: Store, player: str | None = None, game: str | None = None) -> Iterator[Json]:
+    """Those of the plan's players. The background's seats give rows only when `player` names them."""
+    for episode in listed_episodes(store, player, game):
+        seated = [episode.fixture.lineup[place] for place in episode.places] if player is None else episode.names
+        if seats := [seat for seat, name in enumerate(seated) if name and player in (None, name)]:
+            yield from _rows(episode, replay_of(store, episode.contest, episode.fixture), seats)
+
+
+def _rows(episode: Listed, replayed: Replayed, seats: list[int]) -> Iterator[Json]:
+    game, match, names = replayed.replay.game, replayed.replay.match, episode.names
+    for index, turn in enumerate(match.turns):
+        for seat in seats:
+            decision, attempt = turn.decisions[seat], replayed.last_try(index + 1, seat)
+            yield episode.key | {
+                "player": names[seat],
+                "seat": seat,
+                "place": episode.contest.place_names[episode.places[seat]],
+                "turn": index + 1,
+                "reply": _move(game, match, index, seat),
+                "say": decision.say,
+                "notes": decision.notes,
+                "source": decision.source,
+                "cause": decision.cause or None,
+                "corrected": decision.corrected,
+                "idle": decision.idle,
+                "reasoning": attempt.reasoning,
+                "output": attempt.output,
+            }
+
+
+def _move(game: Game, match: AnyMatch, index: int, seat: int) -> Json:
+    """From the action that was played, since a seat's own text may be prose, or may once have been read otherwise."""
+    engine, state = game.engine, match.states[index]
+    seen, action = engine.seen(), engine.action.from_integers(match.turns[index].decisions[seat].action)
+    engine.observe_table(state, seen, ALL_PARTS)
+    engine.observe_seat(state, seat, seen, ALL_PARTS)
+    return {key: value for key, value in game.write_reply(seen, action).items() if key not in ("say", "notes")}

@@ -1,0 +1,1 @@
+"""What a league's results say: who is better, how surely, and at whose cost."""

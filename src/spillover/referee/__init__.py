@@ -1,0 +1,1 @@
+"""Playing an episode with anyone in its seats, and keeping its record."""

@@ -1,0 +1,71 @@
+"""Keeping an episode's replay and transcript on disk as it is played, so that nothing paid for is lost."""
+
+import time
+from pathlib import Path
+
+from spillover import replay
+from spillover.episode import episode_of
+from spillover.errors import InputError
+from spillover.game import Game
+from spillover.match import AnyMatch
+from spillover.referee.transcript import Transcript
+from spillover.replay.names import claim_name, claim_unused, stem_of, transcript_path
+from spillover.util.files import check_writable
+
+SECONDS_WORTH_KEEPING = 1  # of code's play, which is mostly quicker to repeat than to write down
+
+
+class RecordFiles:
+    """Without `out`, they get a new name here. A run that is cut short never replaces a finished game."""
+
+    def __init__(self, game: Game, out: Path | None) -> None:
+        check_writable(out or Path(f"{game.name}.replay"))
+        self.paths: list[Path] = []
+        """Those last written: the transcript, unless only bots play, and the replay."""
+
+        self._game, self._out = game, out
+        self._unfinished: Path | None = None
+        self._saved_at = time.monotonic()
+
+    def keep_up(self, match: AnyMatch, transcript: Transcript) -> None:
+        """After a turn."""
+        is_cheap = all(player.kind in ("bot", "code") for player in match.players)
+        is_due = not is_cheap or time.monotonic() - self._saved_at > SECONDS_WORTH_KEEPING
+        if is_due and transcript.has_players and not match.done:
+            self.save(match, transcript)
+
+    def save(self, match: AnyMatch, transcript: Transcript) -> None:
+        """Each file is written even if the other cannot be."""
+        path = self._out if self._out and is_finished(match) else self._path_until_finished(match)
+        self.paths, self._saved_at = [], time.monotonic()
+        try:
+            if transcript.has_players:
+                transcript.save(transcript_path(path))
+                self.paths.append(transcript_path(path))
+        finally:
+            self.paths.append(episode_of(self._game, match).save(path))
+        if self._unfinished not in (None, path):
+            self._unfinished.unlink(missing_ok=True)
+            transcript_path(self._unfinished).unlink(missing_ok=True)
+
+    def _path_until_finished(self, match: AnyMatch) -> Path:
+        if self._unfinished is None:
+            if self._out is None:
+                self._unfinished = claim_name(self._game, match.config)
+            elif _holds_finished_game(self._out):
+                self._unfinished = claim_unused(self._out.parent, f"{stem_of(self._out)}.unfinished")
+            else:
+                self._unfinished = self._out
+        return self._unfinished
+
+
+def is_finished(match: AnyMatch) -> bool:
+    """By the game's own rules or clocks, whose endings have no cause."""
+    return match.done and not (match.stop and match.stop.cause)
+
+
+def _holds_finished_game(path: Path) -> bool:
+    try:
+        return is_finished(replay.read(path).match)
+    except InputError:
+        return False

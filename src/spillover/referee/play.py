@@ -1,0 +1,68 @@
+"""One whole episode, with anyone in its seats."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from spillover.episode import Episode, episode_of
+from spillover.errors import CostLimitError
+from spillover.game import fill_table
+from spillover.games import find_game
+from spillover.match import AnyMatch, Match
+from spillover.referee.files import RecordFiles
+from spillover.referee.turns import Referee
+from spillover.seats.model.account import Account
+from spillover.seats.model.connections import Connections
+from spillover.seats.spec import DEFAULT_WAIT, SeatChoice
+from spillover.util.threads import run_to_end
+
+
+def play(
+    game: str,
+    seats: Sequence[SeatChoice] | None = None,
+    *,
+    fill: SeatChoice | None = None,
+    variant: str | None = None,
+    seed: int | None = None,
+    config: Mapping[str, Any] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    timed: bool = False,
+    wait: float = DEFAULT_WAIT,
+    max_cost: float | None = None,
+) -> Episode:
+    """Play one episode and return it, finished.
+
+    `seats` are filled in order, and the rest by `fill` or the game's fallback bot. With `out`, the replay is written
+    there and the transcript beside it, as the game goes on. A seat that cannot play raises SeatError.
+    """
+    rules = find_game(game)
+    match: AnyMatch = Match.start(rules.engine, rules.config.resolve(config, variant=variant, seed=seed))
+    referee = Referee(
+        rules,
+        match,
+        fill_table(rules, seats, fill),
+        Connections(Account(max_cost), seats=rules.seats),
+        clocks=rules.clocks(match.config) if timed else None,
+        wait=wait,
+        files=None if out is None else RecordFiles(rules, Path(out)),
+    )
+    try:
+        play_alone(referee)
+    finally:
+        referee.save()
+    return episode_of(rules, referee.match)
+
+
+def play_alone(referee: Referee) -> None:
+    """Run a referee that shares its connections with no other, from ordinary code."""
+
+    async def run() -> None:
+        async with referee.connections:
+            await referee.run()
+
+    try:
+        run_to_end(run())
+    except (KeyboardInterrupt, CostLimitError) as reason:
+        referee.stop("cost limit" if isinstance(reason, CostLimitError) else "interrupted")
+        raise

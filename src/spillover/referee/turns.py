@@ -1,0 +1,170 @@
+"""The turn loop: ask every seat at once, keep the clocks, and put the fallback in for a seat with no decision."""
+
+import asyncio
+import logging
+import math
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import compress
+
+from spillover.errors import CostLimitError, InputError, SeatError, brief
+from spillover.game import Clocks, Game
+from spillover.match import AnyMatch, Decision, Player, Stop
+from spillover.referee.files import RecordFiles, is_finished
+from spillover.referee.transcript import Transcript
+from spillover.replies.open_turn import OpenTurn, fallback_decision
+from spillover.seats.ask import ask
+from spillover.seats.base import Attempt, Request, Seat
+from spillover.seats.clock import Clock
+from spillover.seats.model.connections import Connections
+from spillover.seats.spec import DEFAULT_WAIT, SeatChoice, SeatSpec, cannot_play
+from spillover.util.terminal import one_line
+
+log = logging.getLogger("spillover")
+
+
+class Watcher:
+    """Follows a game as it is played. An exception from any of these ends the run."""
+
+    def turn_opened(self, match: AnyMatch) -> None:
+        pass
+
+    def decided(self, seat: int, decision: Decision) -> None:
+        pass
+
+    def turn_played(self, match: AnyMatch) -> None:
+        pass
+
+    def notice(self, text: str) -> None:
+        """Something went wrong at a seat. The text may quote a player."""
+        log.warning("%s", one_line(text))
+
+
+class Referee:
+    """Plays an episode on from a match. `match` is always the episode so far, whatever ends the run.
+
+    With `clocks`, a seat that is late gets the fallback. Without, only code does, after `wait` seconds. A seat that
+    cannot play at all raises SeatError, unless the game is `live`: there, nothing that one seat does may end it.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        match: AnyMatch,
+        choices: Sequence[SeatChoice | Seat],
+        connections: Connections,
+        *,
+        clocks: Clocks | None = None,
+        wait: float = DEFAULT_WAIT,
+        live: bool = False,
+        files: RecordFiles | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
+        if not isinstance(wait, int | float) or not 0 < wait < math.inf:
+            raise InputError(f"The wait must be a number of seconds above 0, not {brief(wait)}.")
+        self.game, self.connections, self.files, config = game, connections, files, match.config
+        specs = [choice if isinstance(choice, Seat) else SeatSpec.of(choice, game) for choice in choices]
+        self.seats = seats = [
+            spec if isinstance(spec, Seat) else spec.seat(game, config, number, connections, wait)
+            for number, spec in enumerate(specs)
+        ]
+        names = config.players if config.names_its_players else [seat.name for seat in seats]
+        players = tuple(Player(name, seat.kind) for name, seat in zip(names, seats, strict=True))
+        run = secrets.token_hex(8) if any(seat.kind != "bot" for seat in seats) else ""
+        self.match: AnyMatch = replace(match, players=players, run=run)
+        self.transcript = Transcript.start(game, self.match, [seat.system_prompt for seat in seats])
+        self._clocks, self._wait, self._live, self._watcher = clocks, wait, live, watcher or Watcher()
+        if clocks:
+            self._compile_kernels()
+
+    async def run(self, started: float | None = None) -> None:
+        """Play to the end. The episode's clock runs from `started`, by `time.monotonic`, or else from now."""
+        try:
+            await self._play_turns(time.monotonic() if started is None else started)
+        finally:
+            for seat in self.seats:
+                seat.close()
+
+    async def _play_turns(self, started: float) -> None:
+        clocks = self._clocks or Clocks(decision=math.inf, last_turn_start=math.inf, lobby=0)
+        while not self.match.done:
+            opened = time.monotonic()
+            if opened - started >= clocks.last_turn_start:
+                self.match = replace(self.match, stop=Stop())
+                return
+            started += await self._play_turn()
+            pause = max(clocks.pause_after_turn, clocks.shortest_turn - (time.monotonic() - opened))
+            await asyncio.sleep(pause if self._live and not self.match.done else 0)
+
+    async def _play_turn(self) -> float:
+        """Returns the seconds by which our own queue held the turn up."""
+        self._watcher.turn_opened(self.match)
+        turn, seats = len(self.match.turns) + 1, range(len(self.seats))
+        clocks, attempts = [Clock(self._seconds_for(seat)) for seat in self.seats], [list[Attempt]() for _ in seats]
+        tasks = [asyncio.create_task(self._decide(seat, clocks[seat], attempts[seat])) for seat in seats]
+        played: Sequence[Decision | None] = [None for _ in seats]
+        try:
+            self.match = self.match.after(await asyncio.gather(*tasks))
+            played = self.match.turns[-1].decisions
+        except (SeatError, CostLimitError):
+            await asyncio.gather(*compress(tasks, (seat.keeps_answers for seat in self.seats)), return_exceptions=True)
+            raise
+        finally:
+            for task in tasks:
+                task.cancel()
+            if not all(task.done() for task in tasks):
+                await asyncio.wait(tasks)
+            for seat in seats:
+                self.transcript.add(turn, seat, played[seat], attempts[seat])
+        try:
+            if self.files:
+                self.files.keep_up(self.match, self.transcript)
+        except (InputError, OSError) as error:
+            self._watcher.notice(f"{error} The game goes on.")
+        self._watcher.turn_played(self.match)
+        return max(clock.used + clock.queued for clock in clocks) - max(clock.used for clock in clocks)
+
+    def stop(self, cause: str) -> None:
+        if not self.match.done:
+            self.match = replace(self.match, stop=Stop(cause=cause))
+
+    def save(self) -> None:
+        """Write the files a last time, unless the run ended before anything was played or paid for."""
+        paid = any(attempt.cost or attempt.unsettled for entry in self.transcript.entries for attempt in entry.attempts)
+        if self.files and (self.match.turns or is_finished(self.match) or paid):
+            self.files.save(self.match, self.transcript)
+
+    async def _decide(self, number: int, clock: Clock, attempts: list[Attempt]) -> Decision:
+        seat, match = self.seats[number], self.match
+        turn = OpenTurn.of(self.game, match, number, seat.tries)
+        request: Request = Request(
+            turn=len(match.turns) + 1,
+            view=partial(self.game.view, match, number),
+            read=turn.read,
+            notify=lambda text: self._watcher.notice(f"Turn {request.turn}, seat {number} ({seat.name}): {text}"),
+            clock=clock,
+            match=match,
+        )
+        try:
+            await ask(seat, request, turn, attempts)
+        except SeatError as error:
+            if not self._live:
+                raise cannot_play(number, seat.name, error) from None
+        if not turn.decision:
+            request.notify(f"{turn.problem.rstrip('.')}. The fallback bot, {self.game.fallback_bot}, plays this turn.")
+        decision = turn.decision or fallback_decision(self.game, match, number, turn.cause)
+        self._watcher.decided(number, decision)
+        return decision
+
+    def _seconds_for(self, seat: Seat) -> float:
+        if self._clocks:
+            return self._clocks.decision
+        return math.inf if seat.keeps_own_time else self._wait
+
+    def _compile_kernels(self) -> None:
+        """Play a turn that does not count, so that compiling uses up nobody's time."""
+        seats = range(self.game.seats)
+        self.game.view(self.match.after([fallback_decision(self.game, self.match, seat, "") for seat in seats]), 0)

@@ -1,0 +1,172 @@
+"""Any number of batch with learners at them, stepped as arrays. Each kind of environment is a face on this."""
+
+import operator
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spillover.bots.rollout import NOT_A_BOT
+from spillover.config import SEED_RANGE
+from spillover.episode import Episode, episode_of
+from spillover.errors import InputError, unknown
+from spillover.kernels import Record
+from spillover.match import Stop
+from spillover.rl.encoding import Choices, Encoder, Observations
+from spillover.rl.lineup import Lineup, is_list
+from spillover.rl.recorder import Recorder
+from spillover.rl.step_kernel import NO_LIMIT, EpisodeSeries, Settings, step_kernel
+from spillover.rl.threads import CACHE_LINE, Threads, shares_of
+from spillover.util.raster import Pixels
+from spillover.util.validation import limits_of, whole_number
+
+METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+
+
+class Outcome(NamedTuple):
+    """New arrays, by environment and then by learner. The two flags are by environment alone."""
+
+    observations: Observations
+    final_observations: Observations
+    """Of the episodes that restarted in this step. The other rows are not written."""
+
+    rewards: NDArray[np.float64]
+    scores: NDArray[np.float64]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+
+
+class EnvBatch:
+    def __init__(
+        self,
+        encoder: Encoder,
+        lineup: Lineup,
+        *,
+        count: int = 1,
+        threads: int = 1,
+        most_turns: int | None = None,
+        restart_at_once: bool = False,
+        record: bool = True,
+        render_mode: str | None = None,
+    ) -> None:
+        game, engine = encoder.game, encoder.game.engine
+        modes = ["ansi", "rgb_array"] if encoder.learning.picture else ["ansi"]
+        if render_mode is not None and render_mode not in modes:
+            raise unknown(f"{game.name} render mode", render_mode, modes)
+        self.metadata = METADATA | {"render_modes": modes}
+        self.encoder, self.lineup, self._render_mode = encoder, lineup, render_mode
+        self._settings = Settings(
+            bot_parts=reduce(operator.or_, (game.bots[name].reads for name in lineup.bots.values()), 0),
+            learner_parts=encoder.encoding.reads,
+            most_turns=NO_LIMIT if most_turns is None else whole_number("max_episode_steps", most_turns, 1, NO_LIMIT),
+            restart_at_once=restart_at_once,
+            reward_unit=encoder.learning.reward_unit,
+        )
+        bots = np.full(game.seats, NOT_A_BOT)
+        bots[list(lineup.bots)] = [list(game.bots).index(name) for name in lineup.bots.values()]
+        boxed = (np.array([record.raw]) for record in (self._settings, encoder.config.params(), encoder.encoding.blank))
+        self._fixed = *boxed, bots, np.array(lineup.learners)
+        self._runs, self._states = EpisodeSeries.array(count), engine.state.array(count)
+        self._shares = shares_of(count, threads)
+        self._hands = [
+            (thread, _scratch(engine.seen, 1), _scratch(engine.action, game.seats)) for thread in range(threads)
+        ]
+        self._restart_at_once, self._started = restart_at_once, False
+        self._recorder = Recorder(encoder, lineup) if record or render_mode == "ansi" else None
+        self._threads = Threads()
+
+    def seeds(self, seed: int | Sequence[int] | None) -> NDArray[np.int64] | None:
+        """Each environment's first seed, checked: one from a list, or counting up from a number."""
+        count, highest = len(self._runs), limits_of(type(self.encoder.config), "seed")[1] or SEED_RANGE[1]
+        if seed is None:
+            return None
+        if not is_list(seed):
+            return whole_number("The seed", seed, 0, highest - (count - 1)) + np.arange(count)
+        seeds = [whole_number("A seed", each, 0, highest) for each in seed]  # type: ignore[union-attr]
+        if len(seeds) != count:
+            raise InputError(f"A list of seeds needs one for each environment: {count}, not {len(seeds)}.")
+        return np.array(seeds)
+
+    def reset(self, seeds: NDArray[np.int64] | None) -> Observations:
+        """Begin an episode everywhere: with these seeds, or else with the next of each environment's series."""
+        if seeds is None and not self._started:
+            config = self.encoder.config
+            seeds = self.seeds(config.seed if "seed" in config.model_fields_set else secrets.randbits(30))
+        if seeds is not None:
+            self._runs["first_seed"], self._runs["begun"] = seeds, 0
+        self._runs["over"] = True
+        observations = self._advance(np.empty((0, 0, 0), np.int64)).observations
+        self._started = True
+        if self._recorder:
+            self._recorder.keep_last(0)
+        return observations
+
+    def step(self, choices: Choices) -> Outcome:
+        """Play a turn, or begin an episode where the last one is over. The choices must have been checked."""
+        self.check_started()
+        if self._recorder:
+            self._recorder.add(choices)
+        return self._advance(choices)
+
+    def forget_old_episodes(self) -> None:
+        if self._recorder:
+            self._recorder.keep_last(int(self._runs["played_turns"].max()))
+
+    def episode(self, env: int) -> Episode:
+        self.check_started()
+        if self._recorder is None:
+            raise InputError("This environment keeps no episodes. Make it with record=True.")
+        run = EpisodeSeries(self._runs[whole_number("The environment's index", env, 0, len(self._runs) - 1)])
+        match = self._recorder.match(env, run.played_seed, run.played_turns)
+        if run.played_turns >= self._settings.most_turns and not match.done:
+            match = replace(match, stop=Stop(self.encoder.game.stop_endings[0], "max_episode_steps"))
+        return episode_of(self.encoder.game, match)
+
+    def frame(self, env: int) -> str | Pixels | None:
+        if self._render_mode is None:
+            return None
+        self.check_started()
+        game, picture = self.encoder.game, self.encoder.learning.picture
+        state = game.engine.state(self._states[env])
+        if self._render_mode == "rgb_array":
+            assert picture
+            return picture(state)
+        assert self._recorder
+        match = self._recorder.match(env, EpisodeSeries(self._runs[env]).seed, state.turn)
+        return game.briefing.describe(game.view(match, self.lineup.learners[0]))
+
+    def check_started(self) -> None:
+        if not self._started:
+            raise InputError("No episode has begun. Call reset() first.")
+
+    def close(self) -> None:
+        self._threads.close()
+
+    def _advance(self, choices: Choices) -> Outcome:
+        encoder, encoding = self.encoder, self.encoder.encoding
+        count, shape = len(self._runs), (len(self._runs), len(self.lineup.learners))
+        observations = np.empty((*shape, encoder.size), np.float32)
+        final = np.empty_like(observations) if self._restart_at_once else observations
+        numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
+        self._threads.run(
+            step_kernel(encoder.game, encoding.observe, encoding.decide),
+            self._hands,
+            self._shares.copy(),
+            *self._fixed,
+            self._runs,
+            self._states,
+            choices,
+            np.ndarray(shape, encoding.blank.dtype, observations),
+            np.ndarray(shape, encoding.blank.dtype, final),
+            *numbers,
+        )
+        return Outcome(observations, final, *numbers)
+
+
+def _scratch(kind: type[Record], count: int) -> NDArray[np.void]:
+    """Records for one thread, with room behind them so that no other thread's are on the same cache line."""
+    return kind.array(count + 1 + CACHE_LINE // kind.dtype.itemsize)[:count]

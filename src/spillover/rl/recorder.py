@@ -1,0 +1,57 @@
+"""The learners' recent choices, from which an environment's episode is played again in full."""
+
+from dataclasses import replace
+from typing import Any
+
+from spillover.bots.builtin import bot_reply
+from spillover.match import AnyMatch, Decision, Match, Player
+from spillover.rl.encoding import Choices, Encoder
+from spillover.rl.lineup import Lineup
+
+LEARNER_NAME = "learner"
+
+
+class Recorder:
+    """Stepping keeps no hashes and no history. They follow from the seed and the choices, when someone asks."""
+
+    def __init__(self, encoder: Encoder, lineup: Lineup) -> None:
+        self._encoder, self._lineup = encoder, lineup
+        self._steps: list[Choices] = []
+        self._forgotten = 0
+        self._matches: dict[int, tuple[tuple[int, int], AnyMatch]] = {}  # so that a frame costs one turn, not all
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_matches": {}}
+
+    def add(self, choices: Choices) -> None:
+        self._steps.append(choices)
+
+    def keep_last(self, steps: int) -> None:
+        surplus = len(self._steps) - steps
+        del self._steps[:surplus]
+        self._forgotten += surplus
+
+    def match(self, env: int, seed: int, turns: int) -> AnyMatch:
+        """The match that this environment began with that seed, that many steps ago."""
+        first = len(self._steps) - turns
+        key = seed, self._forgotten + first
+        known, match = self._matches.get(env, (None, None))
+        if match is None or known != key:
+            match = self._start(seed)
+        for choices in self._steps[first + len(match.turns) :]:
+            match = match.after([self._decision(match, seat, choices[env]) for seat in range(match.engine.seats)])
+        self._matches[env] = key, match
+        return match
+
+    def _start(self, seed: int) -> AnyMatch:
+        game, bots = self._encoder.game, self._lineup.bots
+        players = [Player(bots[seat], "bot") if seat in bots else Player(LEARNER_NAME) for seat in range(game.seats)]
+        return Match.start(game.engine, self._encoder.config.model_copy(update={"seed": seed}), players)
+
+    def _decision(self, match: AnyMatch, seat: int, choices: Choices) -> Decision:
+        game = self._encoder.game
+        if seat in self._lineup.bots:
+            reply = bot_reply(game, self._lineup.bots[seat], match, seat)
+            return replace(game.read_reply(match, seat, reply), source="bot")
+        seen, chosen = game.read_view(game.view(match, seat)), choices[self._lineup.learners.index(seat)]
+        return game.read_reply(match, seat, self._encoder.reply(seen, chosen))

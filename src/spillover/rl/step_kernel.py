@@ -1,0 +1,118 @@
+"""The kernel that steps environments. It is built once for each game and encoding, with their kernels compiled in."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from spillover.bots.rollout import bots_kernel, specialised, turn_kernel
+from spillover.game import Game
+from spillover.kernels import Ints, Reals, Record, clear, copy_into, integer, real
+from spillover.kernels.dice import scramble
+from spillover.rl.threads import Shares, claim
+
+SEED_BITS = 2**31 - 1  # every game takes these seeds
+NO_LIMIT = 2**62
+
+
+class Settings(Record):
+    """What all the environments of a batch share."""
+
+    bot_parts = integer()
+    learner_parts = integer()
+    most_turns = integer()
+    restart_at_once = integer()
+    reward_unit = real()
+
+
+class EpisodeSeries(Record):
+    """One environment's series of episodes."""
+
+    first_seed = integer()
+    begun = integer()  # how many episodes
+    seed = integer()
+    over = integer()  # the next step begins an episode, and plays no turn
+
+    # The episode of the latest step, which is not the present one after a restart in the same step.
+    played_seed = integer()
+    played_turns = integer()
+
+
+@cache
+def step_kernel(game: Game, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
+    label = ".".join([game.name, *(f"{part.__module__}.{part.__qualname__}" for part in (observe, decide))])
+    ask_bots, play_turn = bots_kernel(game), turn_kernel(game)
+    reset, score = game.engine.reset, game.engine.score
+    observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
+
+    @specialised(label)
+    def begin(run: EpisodeSeries, state: Any, params: Any) -> None:
+        run.seed = scramble(run.first_seed, run.begun) & SEED_BITS if run.begun else run.first_seed
+        run.begun += 1
+        run.over = False
+        reset(state, params, run.seed)
+
+    @specialised(label, inline=True)
+    def ask_learners(state: Any, learners: Ints, parts: int, seen: Any, choices: Any, actions: Any) -> None:
+        for learner in range(len(learners)):
+            seat = learners[learner]
+            observe_seat(state, seat, seen, parts)
+            clear(actions[seat])
+            decide(seen, choices[learner], actions[seat])
+
+    @specialised(label)
+    def show(state: Any, learners: Ints, parts: int, seen: Any, blank: Any, observations: Any) -> None:
+        observe_table(state, seen, parts)
+        for learner in range(len(learners)):
+            observe_seat(state, learners[learner], seen, parts)
+            copy_into(observations[learner], blank)
+            observe(seen, observations[learner])
+
+    @specialised(label)
+    def step(
+        thread: int,
+        boxed_seen: Any,
+        actions: Any,
+        shares: Shares,
+        boxed_settings: Any,
+        boxed_params: Any,
+        boxed_blank: Any,
+        bots: Ints,
+        learners: Ints,
+        runs: Any,
+        states: Any,
+        choices: Any,
+        observations: Any,
+        final_observations: Any,
+        rewards: Reals,
+        scores: Reals,
+        terminated: Ints,
+        truncated: Ints,
+    ) -> None:
+        # Numba takes an array of one record from Python several times faster than it takes the record.
+        seen, settings, params, blank = boxed_seen[0], boxed_settings[0], boxed_params[0], boxed_blank[0]
+        env, stop = claim(shares, thread)
+        while env < stop:
+            run, state = runs[env], states[env]
+            if run.over:
+                begin(run, state, params)
+                for learner in range(len(learners)):
+                    rewards[env, learner] = scores[env, learner] = 0
+            else:
+                for learner in range(len(learners)):  # the first reward includes any score that a game starts with
+                    scores[env, learner] = score(state, learners[learner]) if state.turn else 0
+                ask_bots(state, run.seed, bots, settings.bot_parts, seen, actions)
+                ask_learners(state, learners, settings.bot_parts, seen, choices[env], actions)
+                play_turn(state, actions)
+                for learner in range(len(learners)):
+                    before, scores[env, learner] = scores[env, learner], score(state, learners[learner])
+                    rewards[env, learner] = (scores[env, learner] - before) / settings.reward_unit
+            terminated[env], truncated[env] = state.done != 0, state.turn >= settings.most_turns
+            run.over = terminated[env] or truncated[env]
+            run.played_seed, run.played_turns = run.seed, state.turn
+            if run.over and settings.restart_at_once:
+                show(state, learners, settings.learner_parts, seen, blank, final_observations[env])
+                begin(run, state, params)
+            show(state, learners, settings.learner_parts, seen, blank, observations[env])
+            env, stop = (env + 1, stop) if env + 1 < stop else claim(shares, thread)
+
+    return step.entry  # type: ignore[attr-defined]

@@ -1,0 +1,44 @@
+"""A user's function or class in a seat."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from spillover.errors import brief
+from spillover.match import Json
+from spillover.seats.base import Attempt, NoAnswerError, Request, Seat
+from spillover.seats.code.calling import CodeRaisedError, LocalPlayer
+from spillover.seats.code.importer import Code
+from spillover.seats.code.player_process import PlayerProcess
+
+LONGEST_OUTPUT_KEPT = 20_000
+
+
+class CodeSeat(Seat):
+    kind = "code"
+
+    def __init__(self, name: str, player: Code | Callable[..., Any], constants: Json, wait: float) -> None:
+        self.name = name
+        self._player = (
+            PlayerProcess(name, player, constants, wait)
+            if isinstance(player, Code)
+            else LocalPlayer(name, player, constants)
+        )
+
+    async def reply(self, request: Request, attempt: Attempt) -> object:
+        try:
+            reply = await self._player.reply(request.view())
+        except CodeRaisedError as error:
+            raise NoAnswerError("exception", f"It raised {error}") from error
+        attempt.output = _written_out(reply)[:LONGEST_OUTPUT_KEPT]
+        return reply
+
+    def close(self) -> None:
+        self._player.close()
+
+
+def _written_out(reply: object) -> str:
+    try:
+        return reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False, default=brief)
+    except (TypeError, ValueError, RecursionError):
+        return brief(reply)

@@ -1,0 +1,1 @@
+"""`spillover join`: a local seat at somebody else's table."""

@@ -1,0 +1,46 @@
+/** For the spectator who sees all: each turn's ticks, played from the replay so far by the game's own rules. */
+
+import { embedded } from "viewer/bytes.js";
+import { playAgain } from "viewer/timeline.js";
+import { readRecording } from "viewer/recording.js";
+import { reducedMotion } from "viewer/theme.js";
+
+const LONGEST_LAG_SECONDS = 5;
+
+/** @returns {(replay: string, turn: number) => void} */
+export function playback(games, stage) {
+  const storyIsRead = import(`games/${games[0].name}/story.js`);
+  let story, film, position, speed, lastFrameAt, frame;
+  let [wanted, loaded, isLoading] = [null, null, false];
+
+  async function load() {
+    isLoading = true;
+    ({ story } = await storyIsRead);
+    while (loaded !== wanted.turn) {
+      const { replay, turn } = wanted;
+      film = await playAgain(readRecording(await embedded(replay), structuredClone(games))); // a film may write to them
+      loaded = turn;
+      if (position === undefined || reducedMotion.matches) position = film.lastTick;
+      speed = Math.max(story.ticksPerSecond, (film.lastTick - position) / LONGEST_LAG_SECONDS);
+      lastFrameAt = performance.now();
+      advance();
+    }
+    isLoading = false;
+  }
+
+  function advance() {
+    const now = performance.now();
+    position = Math.min(film.lastTick, position + (speed * (now - lastFrameAt)) / 1000);
+    lastFrameAt = now;
+    const tick = Math.ceil(position);
+    stage.show(story.scene(film, tick), story.scene(film, Math.max(0, tick - 1)), position - tick + 1);
+    document.documentElement.dataset.tick = tick;
+    cancelAnimationFrame(frame);
+    if (position < film.lastTick) frame = requestAnimationFrame(advance);
+  }
+
+  return (replay, turn) => {
+    wanted = { replay, turn };
+    if (!isLoading) load();
+  };
+}
