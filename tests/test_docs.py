@@ -9,7 +9,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -19,8 +18,8 @@ from spillover.games import find_game, game_names
 from spillover.testing.replies import sound_value
 from tests.support.command import environment, run
 from tests.support.model_server import ModelServer
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 WAITS_FOR_SOMEONE = re.compile(r"spillover (serve|join)|--seat human|--scheduler|spillover view (?!.*--out)")

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -11,9 +10,9 @@ from tests.server.tables import links_in
 from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.command import environment
 from tests.support.model_server import ModelServer
+from tests.support.paths import ROOT
 from tests.viewer.pages import is_verified, loaded
 
-ROOT = Path(__file__).parents[1]
 PLAN = 'game = "{}"\nseeds = 20\n[players.first]\nseat = "{}"\n[players.second]\nseat = "{}"\n'
 pytestmark = pytest.mark.slow
 

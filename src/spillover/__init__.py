@@ -29,17 +29,17 @@ if TYPE_CHECKING:
     from spillover.seats.prompts import messages as messages
 
 _NAMES_BY_MODULE = {
-    "batch": ["simulate"],
-    "bots": ["bot"],
-    "read_text_reply": ["read_reply"],
+    "bots.batch": ["simulate"],
+    "bots.builtin": ["bot"],
     "episode": ["Episode", "load"],
     "errors": ["CostLimitError", "InputError", "InvalidReplyError", "ReplayError", "SeatError", "SpilloverError"],
-    "league.launching": ["run_league"],
-    "league.results": ["open_league"],
-    "playing": ["play"],
-    "prompts": ["briefing", "messages"],
+    "league.folder": ["open_league"],
+    "league.launch": ["run_league"],
+    "referee.play": ["play"],
+    "replies.reading": ["read_reply"],
     "rl": ["parallel_env", "vector_env"],
     "seats.model.options": ["Model"],
+    "seats.prompts": ["briefing", "messages"],
 }
 _MODULE_BY_NAME = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

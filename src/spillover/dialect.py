@@ -13,8 +13,7 @@ import pyjson5
 
 from spillover.game import Game
 from spillover.match import AnyMatch, Json, PlayerKind, Source
-from spillover.replies.pieces import DEEPEST_REPLY
-from spillover.reply_values import text_in
+from spillover.reply_values import DEEPEST_REPLY, text_in
 
 Frame = Json | bytes
 """An object travels as a text frame, and bytes as a binary one."""

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from spillover.config import BaseConfig
 from spillover.engine import BaseSeen, Engine
+from spillover.errors import InputError, brief
 from spillover.match import AnyMatch, Decision, Json
 from spillover.recording import Recording
 
@@ -154,15 +155,6 @@ class Game:
         module = f"{self.package}.{name}"
         return getattr(import_module(module), name.upper()) if find_spec(module) else None
 
-
-# MERGED
-"""Filling a table."""
-
-from collections.abc import Iterable
-from typing import TypeVar
-
-from spillover.errors import InputError, brief
-from spillover.game import Game
 
 T = TypeVar("T")
 

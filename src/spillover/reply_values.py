@@ -6,6 +6,8 @@ from numbers import Integral
 
 import numpy as np
 
+DEEPEST_REPLY = 32
+
 # Unicode's White_Space. Python's own `strip` would take U+001C to U+001F as well.
 WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 

@@ -8,8 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 import spillover
 from spillover.games import find_game
-from spillover.server import connection as line
-from spillover.server import remote_seat as remote
+from spillover.server import connection, remote_seat
 from tests.server.clients import CLIENTS, Contagion, Signals
 from tests.server.tables import AGES, GAMES, SHORT, causes, dial, eventually, live_table, next_frame
 from tests.support.model_server import ModelServer, Raw
@@ -53,7 +52,7 @@ def test_a_seat_that_connects_late_plays_from_the_next_turn(tmp_path, game):
 
 @each_game
 def test_a_seat_that_drops_and_returns_at_once_loses_nothing(tmp_path, game, monkeypatch):
-    monkeypatch.setattr(remote, "PROGRAM_GRACE", AGES)
+    monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", AGES)
     with live_table(tmp_path, game) as table:
         with CLIENTS[game](table.url(0)) as client:
             question = client.next_question()
@@ -64,7 +63,7 @@ def test_a_seat_that_drops_and_returns_at_once_loses_nothing(tmp_path, game, mon
 
 
 def test_a_seat_that_drops_for_a_turn_and_returns_is_not_dead(tmp_path, monkeypatch):
-    monkeypatch.setattr(remote, "PROGRAM_GRACE", 0.05)
+    monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", 0.05)
     with live_table(tmp_path, "signals", ["open", "open"]) as table, Signals(table.url(0)) as steady:
         with Signals(table.url(1)) as shaky:
             shaky.next_question()
@@ -80,7 +79,7 @@ def test_a_seat_that_drops_for_a_turn_and_returns_is_not_dead(tmp_path, monkeypa
 
 
 def test_a_seat_that_drops_out_for_good_is_dead(tmp_path, monkeypatch):
-    monkeypatch.setattr(remote, "PROGRAM_GRACE", 0.05)
+    monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", 0.05)
     with live_table(tmp_path, "signals") as table:
         with Signals(table.url(0)) as client:
             client.answer(client.next_question()[0], {})
@@ -169,7 +168,7 @@ def test_a_program_that_takes_over_from_a_page_is_not_recorded_as_a_person(tmp_p
 
 
 def test_a_seat_that_floods_is_cut_off_and_the_others_play_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(remote, "PROGRAM_GRACE", 0.05)
+    monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", 0.05)
     with live_table(tmp_path, "contagion", ["open", "open"]) as table:
         with Contagion(table.url(0)) as flooder, Contagion(table.url(1)) as steady:
             with suppress(ConnectionClosed):
@@ -190,8 +189,8 @@ def test_a_quick_long_game_is_no_flood(tmp_path):
 
 
 def test_a_seat_that_stops_reading_is_cut_off_and_the_game_ends(tmp_path, monkeypatch):
-    monkeypatch.setattr(line, "LARGEST_BACKLOG", 50_000)
-    monkeypatch.setattr(remote, "PROGRAM_GRACE", 0.05)
+    monkeypatch.setattr(connection, "LARGEST_BACKLOG", 50_000)
+    monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", 0.05)
     config = {"turnTicks": 2, "maxTicks": 600, "demandEndTick": 600, "seed": 5}
     with live_table(tmp_path, "signals", config=config, decision=0.005) as table, socket.socket() as narrow:
         table.listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)

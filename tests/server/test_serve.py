@@ -9,7 +9,6 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import httpx2
 import pytest
@@ -20,8 +19,8 @@ from spillover.server.host import with_decision_time
 from tests.server.clients import Contagion
 from tests.server.tables import PATIENCE, causes, dial, eventually, links_in, next_frame, running, socket_url
 from tests.support import command
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "remote_player.py"
 QUICK = ["--port", 0, "--set", "weeks=4", "--set", "turnDelayMs=0"]
 

@@ -4,15 +4,15 @@ import gzip
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import spillover
 from spillover.games import game_names
 from tests.support.conformance import files
+from tests.support.paths import ROOT
 
-SCRIPT = Path(__file__).parents[1] / "tools" / "replay_summary.py"
+SCRIPT = ROOT / "tools" / "replay_summary.py"
 
 
 def run(path):

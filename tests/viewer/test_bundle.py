@@ -7,7 +7,6 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -15,6 +14,7 @@ import pytest
 from spillover.games import find_game
 from spillover.viewer.exports import manifest_of
 from tests.support import conformance
+from tests.support.paths import ROOT
 from tests.viewer.pages import (
     about,
     bytes_of,
@@ -28,7 +28,7 @@ from tests.viewer.pages import (
     with_wrong_hash,
 )
 
-BUILD = Path(__file__).parents[2] / "tools" / "build_replay_viewer.sh"
+BUILD = ROOT / "tools" / "build_replay_viewer.sh"
 POLICY = (
     "default-src 'self'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data:"

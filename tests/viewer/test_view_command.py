@@ -1,7 +1,6 @@
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -10,9 +9,8 @@ from spillover import replay
 from spillover.games import game_names
 from spillover.viewer import page_for
 from tests.support.command import run
+from tests.support.paths import ROOT
 from tests.viewer.pages import bytes_of, each_game, is_verified, loaded, played, with_wrong_hash
-
-ROOT = Path(__file__).parents[2]
 
 
 @each_game

@@ -1,5 +1,5 @@
 """Leagues: many episodes on the same seeds, and what they say about who is better, how surely, and at whose cost.
 
-A plan (`syntax`, `plan`, `entrants`) becomes a `League` (`terms`, `design`), which is played (`launching`, `running`,
-`workers`, `episodes`, `forecast`) into a `Store`. All that reads it (`results`, `report`, `exports`) needs only that.
+A `plan` becomes a `League` (`spec`), which is played (`launch`, `run`) into a `store`. All that reads it (`standings`,
+`export`, `report`, `folder`) needs only that.
 """

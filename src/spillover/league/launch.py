@@ -19,7 +19,7 @@ from spillover.league.run.workers import LocalWorkers, Workers
 from spillover.league.store import database as stores
 from spillover.league.store.identity import check_extends, identities_of
 from spillover.league.store.schedule import Schedule
-from spillover.seats.choosing import DEFAULT_WAIT
+from spillover.seats.spec import DEFAULT_WAIT
 from spillover.util.threads import run_to_end
 
 Location = str | os.PathLike[str]

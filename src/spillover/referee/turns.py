@@ -10,12 +10,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 
+from spillover.bots.fallback import fallback_decision
 from spillover.errors import CostLimitError, InputError, SeatError, brief
 from spillover.game import Clocks, Game
 from spillover.match import AnyMatch, Decision, Player, Stop
 from spillover.referee.files import RecordFiles, is_finished
 from spillover.referee.transcript import Transcript
-from spillover.replies.open_turn import OpenTurn, fallback_decision
+from spillover.replies.open_turn import OpenTurn
 from spillover.seats.ask import ask
 from spillover.seats.base import Attempt, Request, Seat
 from spillover.seats.clock import Clock

@@ -6,7 +6,8 @@ from typing import Any
 
 from spillover.errors import InvalidReplyError, brief
 from spillover.replies.form import Form, Json, Likeness, is_schema, quoted, words_in
-from spillover.replies.pieces import DEEPEST_REPLY, LONGEST_REPLY, Broken, Reasoning, pieces_of
+from spillover.replies.pieces import LONGEST_REPLY, Broken, Reasoning, pieces_of
+from spillover.reply_values import DEEPEST_REPLY
 
 MOST_OBJECTS = 10_000
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from spillover.bots.builtin import bot_reply
+from spillover.bots.fallback import fallback_decision
 from spillover.errors import InvalidReplyError, brief
 from spillover.game import Game
 from spillover.match import AnyMatch, Decision
@@ -58,15 +58,6 @@ def decision_from(game: Game, match: AnyMatch, seat: int, reply: object) -> Deci
     if not isinstance(reply, Mapping):
         raise InvalidReplyError(f"A reply must be a JSON object, not {brief(reply)}.")
     return game.read_reply(match, seat, reply)
-
-
-def fallback_decision(game: Game, match: AnyMatch, seat: int, cause: str) -> Decision:
-    """What the game's fallback bot plays for a seat that has no valid reply."""
-    if game.fallback:
-        decision = game.fallback(match, seat)
-    else:
-        decision = game.read_reply(match, seat, bot_reply(game, game.fallback_bot, match, seat))
-    return replace(decision, source="fallback", cause=cause)
 
 
 def decision_or_fallback(game: Game, match: AnyMatch, seat: int, reply: object) -> Decision:

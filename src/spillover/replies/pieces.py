@@ -9,9 +9,9 @@ from typing import Any
 import pyjson5
 
 from spillover.replies.markers import MARKERS
+from spillover.reply_values import DEEPEST_REPLY
 
 LONGEST_REPLY = 1_000_000
-DEEPEST_REPLY = 32
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ Each thread works through a share of its own, whose states stay in its cache, an
 thread that wakes late, or runs on a busier core, holds nobody up.
 """
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, cast
 
 import numpy as np
@@ -49,15 +51,6 @@ def _atomic_add(typing_context: Any, array: Any, amount: Any) -> Any:
 
 _add_to_first = cast(Callable[[Shares, int], int], intrinsic(_atomic_add))
 """Adds to an array's first number in one indivisible step, and gives what it was before."""
-
-
-# MERGED
-"""Threads that share out the work of a step."""
-
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any
 
 
 class Threads:

@@ -1,8 +1,9 @@
-"""Running a coroutine from ordinary code, even where an event loop is already running, as in a notebook."""
+"""Coroutines from ordinary code, and blocking calls from coroutines."""
 
 import asyncio
-from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -29,18 +30,6 @@ def _run_on_another_thread(coroutine: Coroutine[Any, Any, T]) -> T:
                 loop.call_soon_threadsafe(task.cancel)  # after an interruption, let it wind down
     finally:
         loop.close()
-
-
-# MERGED
-"""Blocking calls that the referee can walk away from."""
-
-import asyncio
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 async def in_daemon_thread(call: Callable[[], T]) -> T:

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from functools import cache
 from itertools import groupby, pairwise, product
-from pathlib import Path
 
 import pytest
 
@@ -16,10 +15,11 @@ from spillover.games.signals.routes import ROUTES
 from spillover.replay import container, decode
 from spillover.viewer import page_for
 from tests.support.browser import browser, open_page  # noqa: F401
+from tests.support.paths import ROOT
 from tests.viewer.pages import bytes_of, is_verified, loaded
 
 UNSEEN = range(1_000_000, 1_002_000)
-SUMMARY = Path(__file__).parents[3] / "tools/replay_summary.py"
+SUMMARY = ROOT / "tools/replay_summary.py"
 
 
 @cache

@@ -6,7 +6,6 @@ import re
 import shutil
 import tracemalloc
 from itertools import groupby
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -14,9 +13,10 @@ from typer.testing import CliRunner
 import spillover
 from spillover import InputError, SpilloverError, open_league, run_league
 from spillover.cli import build_app
-from spillover.league.export import episodes as listing
+from spillover.league.export import episodes
 from spillover.league.store import database as store
 from tests.support.model_server import ModelServer, Says
+from tests.support.paths import SAMPLES
 
 SHORT = {"game": "contagion", "seeds": 1, "references": False, "config": {"weeks": 4}}
 SAID = 'é "so"\u2028=1'
@@ -80,7 +80,7 @@ def test_a_row_has_the_move_that_was_played_however_the_model_came_by_it(league)
 
 
 def test_rows_are_the_players_own_unless_the_background_is_named_and_all_join_on_episode(league, monkeypatch):
-    monkeypatch.setattr(listing, "SEEDS_AT_ONCE", 2)
+    monkeypatch.setattr(episodes, "SEEDS_AT_ONCE", 2)
     games = {name: {"game": "contagion", "config": {"weeks": 4}, "format": "selfplay"} for name in ("one", "two")}
     games["two"] |= {"format": "solo", "repeats": 2}
     players = {"a": "laggard", "b": {"seat": "random", "skip": ["two"]}}
@@ -104,7 +104,7 @@ def test_rows_are_the_players_own_unless_the_background_is_named_and_all_join_on
 
 def test_a_released_store_gives_turns_and_episodes(league):
     league.out.mkdir()
-    shutil.copy(Path(__file__).with_name("format-1.sqlite"), league.out / "league.sqlite")
+    shutil.copy(SAMPLES / "league-format-1.sqlite", league.out / "league.sqlite")
     rows = list(open_league(league.out).turns(player="model"))
     assert len(rows) == 48
     assert all(row["reply"]["lockdown"] == spillover.read_reply(row["output"])["lockdown"] for row in rows)
@@ -133,7 +133,7 @@ def test_exports_that_do_not_go_together_are_refused(league):
 
 
 def test_a_larger_league_adds_only_its_list_of_seeds_to_memory(league, monkeypatch):
-    monkeypatch.setattr(listing, "SEEDS_AT_ONCE", 100)
+    monkeypatch.setattr(episodes, "SEEDS_AT_ONCE", 100)
 
     def peak(seeds):
         results = run_league(SHORT | {"seeds": seeds, "format": "selfplay", "players": {"a": "laggard"}}, league.out)

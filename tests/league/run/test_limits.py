@@ -4,9 +4,9 @@ import threading
 import time
 
 import pytest
-from tests.league.test_models import REPLY, player
 
 from spillover import CostLimitError
+from tests.league.run.test_models import REPLY, player
 from tests.support.model_server import SILENCE, ModelServer, Says
 
 A_DIME_A_CALL = "price = [0, 10]", "max_tokens = 10000"

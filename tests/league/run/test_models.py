@@ -1,7 +1,6 @@
 import itertools
 import re
 import threading
-from pathlib import Path
 
 import pytest
 
@@ -10,8 +9,9 @@ from spillover.cli import output
 from spillover.cli.commands.league import playing
 from spillover.league.run.progress import Progress
 from tests.support.model_server import RESET, SILENCE, ModelServer, Raw, Says
+from tests.support.paths import ROOT
 
-EXAMPLES = Path(__file__).parents[2] / "examples/leagues"
+EXAMPLES = ROOT / "examples/leagues"
 REPLY = '{"lockdown": 1, "testing": 1}'
 
 

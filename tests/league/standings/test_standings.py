@@ -1,15 +1,14 @@
 import re
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import spillover
 from spillover.util.intervals import mean_with_interval
+from tests.support.paths import ROOT, SAMPLES
 
-HERE = Path(__file__).parent
-EXAMPLES = HERE.parents[1] / "examples/leagues"
+EXAMPLES = ROOT / "examples/leagues"
 
 
 def solo(game, bot, background, seeds, **settings):
@@ -136,7 +135,7 @@ def test_standings_state_their_setting(league):
 
 def test_a_store_of_format_1_is_still_read(league):
     league.out.mkdir()
-    shutil.copy(HERE / "format-1.sqlite", league.out / "league.sqlite")
+    shutil.copy(SAMPLES / "league-format-1.sqlite", league.out / "league.sqlite")
     rows = league.rows()
     laggard = solo("contagion", "laggard", ["sentinel"] * 6, range(2), config={"weeks": 4})
     assert rows["bot"]["mean"] == pytest.approx(laggard.diagonal(axis1=1, axis2=2).mean())

@@ -2,18 +2,17 @@
 
 import gzip
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from spillover import InputError, Model
 from spillover.games import find_game
-from spillover.league.plan import players as entrants
+from spillover.league.plan import players
 from spillover.league.plan.resolve import read_plan
 from spillover.league.store import database as store
 from spillover.league.store.identity import check_extends
+from tests.support.paths import SAMPLES
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 MOVE = 'def decide(view): return {"lockdown": 1, "testing": 1}\n'
 FILES = {
     "bots/bot.py": "import params\n" + MOVE,
@@ -94,9 +93,9 @@ def test_a_new_option_counts_and_its_default_is_how_earlier_players_played(check
     class Newer(Model):
         top_z: float | None = None
 
-    monkeypatch.setattr(entrants, "Model", Newer)
-    monkeypatch.setattr(entrants, "MODEL_OPTIONS", [*entrants.MODEL_OPTIONS, "top_z"])
-    monkeypatch.setattr("spillover.league.plan.resolve.SEAT_KEYS", [*entrants.SEAT_KEYS, "top_z"])
+    monkeypatch.setattr(players, "Model", Newer)
+    monkeypatch.setattr(players, "MODEL_OPTIONS", [*players.MODEL_OPTIONS, "top_z"])
+    monkeypatch.setattr("spillover.league.plan.resolve.SEAT_KEYS", [*players.SEAT_KEYS, "top_z"])
     check(only("model", EARLIER).replace("temperature", "retries = 1, temperature"))
     with pytest.raises(InputError, match=r"its top_z was None and is now 0\.9"):
         check(only("model", EARLIER).replace("temperature", "top_z = 0.9, temperature"))

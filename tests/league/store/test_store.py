@@ -13,8 +13,8 @@ import pytest
 
 from spillover import InputError
 from spillover.league.store.database import reading, writing
+from tests.support.paths import SAMPLES
 
-HERE = Path(__file__).parent
 NOBODY = 65534
 PLAN = 'seeds = 2\nplayers.a = "random"'
 
@@ -37,7 +37,7 @@ def read_only_copy(folder, *, without=()):
 def released(league):
     """The sample of format 1, in WAL mode as a run left it."""
     league.out.mkdir()
-    shutil.copy(HERE / "format-1.sqlite", league.out / "league.sqlite")
+    shutil.copy(SAMPLES / "league-format-1.sqlite", league.out / "league.sqlite")
     database = sqlite3.connect(league.out / "league.sqlite")
     database.execute("PRAGMA journal_mode = WAL")
     return closing(database)
@@ -113,7 +113,7 @@ def test_a_released_store_names_every_model_that_its_transcripts_do(league):
 
 def test_a_store_of_format_2_is_still_read_and_gives_the_same_secret_seeds(league):
     league.out.mkdir()
-    shutil.copy(HERE / "format-2.sqlite", league.out / "league.sqlite")
+    shutil.copy(SAMPLES / "league-format-2.sqlite", league.out / "league.sqlite")
     with reading(league.out) as store:
         assert store.league().seeds(store.secret()).tolist() == [279391895625701, 184609645624502]
     model = league.rows()["model"]

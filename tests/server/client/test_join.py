@@ -15,8 +15,8 @@ from websockets.sync.server import serve
 import spillover
 from spillover.errors import InputError, InvalidReplyError, SpilloverError
 from spillover.games import find_game
-from spillover.server import remote_seat as remote
-from spillover.server.client import session as joining
+from spillover.server import remote_seat
+from spillover.server.client import session
 from spillover.server.client.hosted import hosted_choice
 from spillover.server.client.player import PlayerChoice
 from spillover.server.client.session import Session
@@ -109,7 +109,7 @@ def relay_to(port):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_it_reconnects_and_still_answers_the_open_turn(tmp_path, game, monkeypatch):
-    monkeypatch.setattr(remote, "PROGRAM_GRACE", AGES)
+    monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", AGES)
     asked = []
 
     def player(view):
@@ -168,7 +168,7 @@ def original(frames, answers):
 
 
 def test_it_knows_an_originals_game_by_its_first_frame(monkeypatch):
-    monkeypatch.setattr(joining, "SECONDS_TO_RETURN", 0)
+    monkeypatch.setattr(session, "SECONDS_TO_RETURN", 0)
     views = {game: spillover.Episode(game, seed=1, config=SHORT[game]).view(0) for game in GAMES}
     replies = {game: spillover.bot(game, OTHER_BOT[game])(views[game]) for game in GAMES}
 
@@ -206,7 +206,7 @@ def test_a_game_with_no_dialect_is_served_and_joined_in_the_plain_one(tmp_path, 
 
     contagion = find_game("contagion")
     bare = replace(contagion, package="spillover.server", read_reply=read_reply)
-    monkeypatch.setattr(joining, "find_game", lambda name: bare)
+    monkeypatch.setattr(session, "find_game", lambda name: bare)
     script = iter(["hello", "", "hello", "again", "", ""])
     with (
         ModelServer(lambda request: {"lockdown": 1, "testing": 1, "say": next(script)}) as server,

@@ -17,8 +17,7 @@ from spillover.games.signals import (
     terminal,
     view,
 )
-from spillover.games.signals.original import reading as original
-from spillover.games.signals.original import writing as original_records
+from spillover.games.signals.original import reading, writing
 from spillover.games.signals.rules import hashing, lights
 
 GAME = Game(
@@ -52,11 +51,11 @@ GAME = Game(
         interview=terminal.interview,
     ),
     replay_format=ReplayFormat(
-        magic=original.MAGIC,
+        magic=reading.MAGIC,
         game_name="sumo-traffic-signals",
-        original_records=original_records.original_records,
-        not_recomputed=original.NOT_RECOMPUTED,
-        read_original=original.read_original,
+        original_records=writing.original_records,
+        not_recomputed=reading.NOT_RECOMPUTED,
+        read_original=reading.read_original,
     ),
     rules_version=config.rules_version,
     shared_score=True,

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from spillover.bots.fallback import fallback_decision
 from spillover.errors import CostLimitError
 from spillover.league.plan.resolve import Plan, PlannedContest
 from spillover.league.run.jobs import places_for
 from spillover.league.spec import Fixture
 from spillover.league.store.database import Store
 from spillover.match import AnyMatch, Match
-from spillover.replies.open_turn import fallback_decision
 from spillover.seats.model.account import Account
 from spillover.seats.model.options import Model
 from spillover.seats.model.pricing import cost_of, worst_case

@@ -67,7 +67,7 @@ def load_player(code: Code) -> Callable[..., Any]:
 
 def is_library(path: Path) -> bool:
     """Whether the path belongs to Python, to Spillover or to an installed package, and so not to a player."""
-    homes = Path(sysconfig.get_path("stdlib")), Path(__file__).parents[1]
+    homes = Path(sysconfig.get_path("stdlib")), Path(__file__).parents[2]
     return not {"site-packages", "dist-packages"}.isdisjoint(path.parts) or any(map(path.is_relative_to, homes))
 
 

@@ -10,7 +10,7 @@ from rich import progress as bars
 
 from spillover.cli import output
 from spillover.cli.commands.league.printing import print_estimate, print_standings
-from spillover.league import launch as launching
+from spillover.league import launch
 from spillover.league.plan.resolve import Plan
 from spillover.league.run.estimate import Estimate
 from spillover.league.run.progress import Progress
@@ -18,25 +18,25 @@ from spillover.seats.usage import dollars
 
 
 def preview(plan: Plan, folder: Path) -> Estimate:
-    print_estimate(expected := launching.preview(plan, folder))
+    print_estimate(expected := launch.preview(plan, folder))
     return expected
 
 
 def play(
     plan: Plan, folder: Path, workers: int | None = None, scheduler: str | None = None, ask_first: bool = False
 ) -> None:
-    launching.check_keys(plan)
+    launch.check_keys(plan)
     if preview(plan, folder).cost != 0 and ask_first and plan.max_cost is None and sys.stdin.isatty():
         typer.confirm("Go on, with no --max-cost?", abort=True)
     try:
         with _bar(plan.max_cost) as show:
-            launching.play(plan, folder, progress := Progress(output.warn, show), workers, scheduler)
+            launch.play(plan, folder, progress := Progress(output.warn, show), workers, scheduler)
     except KeyboardInterrupt:
         output.warn("Interrupted. All that was finished is kept: repeat the command to resume.")
         raise typer.Exit(130) from None
     output.say("")
     print_standings(folder, as_json=False)
-    launching.conclude(progress)
+    launch.conclude(progress)
 
 
 @contextmanager

@@ -2,8 +2,7 @@
 
 from spillover.game import Bot
 from spillover.games.ecos import constants as c
-from spillover.games.ecos.bots.blind import blind
-from spillover.games.ecos.bots.expert import expert
+from spillover.games.ecos.bots import blind, expert
 from spillover.games.ecos.constants import DIALS, GRASS, GRAZERS, PREDATORS
 from spillover.games.ecos.records import DENSITY, Action, Seen
 from spillover.games.ecos.rules import in_range
@@ -70,6 +69,6 @@ BOTS = {
     "opportunist": Bot("Adjusts as the steward does, from a greedier doctrine.", opportunist),
     "random": Bot("Sets every dial at random.", random),
     "idle": Bot("Keeps the opening doctrine.", idle),
-    "blind": Bot("Follows the best fixed schedule that a search found, and never looks at the meadow.", blind),
-    "expert": Bot("Keeps its bodies fat, and breeds only as fast as the meadow calls for.", expert, DENSITY),
+    "blind": Bot("Follows the best fixed schedule that a search found, and never looks at the meadow.", blind.blind),
+    "expert": Bot("Keeps its bodies fat, and breeds only as fast as the meadow calls for.", expert.expert, DENSITY),
 }

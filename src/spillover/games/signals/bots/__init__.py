@@ -59,7 +59,7 @@ def follow_timetable(seen: Seen, action: Action, timetable: Ints) -> None:
 
 
 @inlined
-def blind(seen: Seen, action: Action, dice: int) -> None:
+def play_blind(seen: Seen, action: Action, dice: int) -> None:
     follow_timetable(seen, action, TIMETABLES[u64(seen.routing)])  # type: ignore[arg-type]
 
 
@@ -71,7 +71,7 @@ def follow_forecast(seen: Seen, action: Action, tuning: Tuning) -> None:
 
 
 @inlined
-def expert(seen: Seen, action: Action, dice: int) -> None:
+def play_expert(seen: Seen, action: Action, dice: int) -> None:
     follow_forecast(seen, action, TUNING)
 
 
@@ -80,6 +80,6 @@ BOTS = {
     "fixedcycle": Bot("Steps every signal through NSG, EWG, NSL and EWL, a turn each.", fixed_cycle),
     "auto": Bot("Never sends an order, so its signals stay on `auto`.", auto),
     "random": Bot("Gives each signal a random order.", random),
-    "blind": Bot("Follows the best fixed timetable that a search found, and never looks at the traffic.", blind),
-    "expert": Bot("Forecasts a turn under every order, and gives the best.", expert, DETECTORS | OWN_DETAIL),
+    "blind": Bot("Follows the best fixed timetable that a search found, and never looks at the traffic.", play_blind),
+    "expert": Bot("Forecasts a turn under every order, and gives the best.", play_expert, DETECTORS | OWN_DETAIL),
 }
