@@ -1,6 +1,6 @@
 """What a game must provide. Nothing outside a game's own package knows more about it than this."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -22,6 +22,12 @@ class Bot:
 
     reads: int = 0
     """The optional parts of `seen` that it needs, as the bits that the engine's observe kernels take."""
+
+    say: Callable[[Any, Any], str] | None = None
+    """`say(seen, action)`: what it tells the table of its choice, as its reply's `say`. A batch never asks."""
+
+    large: bool = False
+    """It is slow to compile, so only a table that seats a large bot has them compiled in."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,9 @@ class ReplayFormat:
 
     game_name: str
 
+    short_action: int | None = None
+    """How many integers an action had before fields were added to it. While those are 0, it is stored without them."""
+
     original_records: Callable[[AnyMatch], Iterable[tuple[int, Json]]] = lambda match: ()
     """Chat records that the original's reader needs in our files, each with the number of ticks run before it."""
 
@@ -104,6 +113,9 @@ class Game:
 
     rules_version: Callable[[Any], str] = lambda config: "1"
     """Changes only with behaviour. A replay of another version is refused."""
+
+    unused_measures: Callable[[Any], Collection[str]] = lambda config: ()
+    """`unused_measures(config)`: those of rules that the config turns off. Batches and leagues leave them out."""
 
     shared_score: bool = False
     """All seats win or lose together."""
@@ -145,6 +157,10 @@ class Game:
     @property
     def seats(self) -> int:
         return self.engine.seats
+
+    def measure_names(self, config: BaseConfig) -> list[str]:
+        unused = self.unused_measures(config)
+        return [name for name in self.engine.measures.dtype.names or () if name not in unused]
 
     def part(self, name: str) -> Any:
         """What the game offers one feature, loaded only when that is used; None if the game has no such module.

@@ -41,6 +41,13 @@ def test_a_transcript_of_format_1_opens_whole(game):
     assert [(line["turn"], line["seat"]) for line in rest] == [(1, 1), (2, 0), (2, 1)]
 
 
+def test_a_replay_with_deals_opens_whole():
+    episode = spillover.load(FOLDER / "contagion-commons.replay")
+    statuses = {event["status"] for event in episode.events() if "status" in event}
+    assert statuses == {"open", "kept", "broken", "lapsed", "earned", "paid", "defaulted"}
+    assert (episode.config["leak"], episode.done) == (60, True)
+
+
 def test_a_page_is_made_from_both(tmp_path):
     replay, transcript = FOLDER / "contagion-format-1.replay", FOLDER / "contagion-format-1.transcript.jsonl"
     done = run("view", replay, "--transcript", transcript, "--out", "page.html", cwd=tmp_path)

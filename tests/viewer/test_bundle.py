@@ -7,6 +7,7 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -137,6 +138,11 @@ def test_an_altered_file_is_shown_but_not_as_verified(finding, fetch, replay_byt
 
 def test_a_file_from_before_the_game_gained_a_setting_still_verifies(fetch, replay_bytes):
     assert is_verified(fetch(changing("spillover", params=[20])(replay_bytes)))
+
+
+@pytest.mark.parametrize("name", ["contagion-format-1", "contagion-commons"])
+def test_a_sample_from_before_deals_and_one_with_them_both_verify(name, fetch):
+    assert is_verified(fetch((Path(__file__).parents[1] / "samples" / f"{name}.replay").read_bytes()))
 
 
 UNUSABLE = {

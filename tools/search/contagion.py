@@ -14,11 +14,12 @@ from scipy.optimize import Bounds, differential_evolution
 
 from spillover.bots.rollout import turn_kernel
 from spillover.engine import ALL_PARTS
-from spillover.games.contagion import GAME, blind
+from spillover.games.contagion import GAME
 from spillover.games.contagion import constants as c
-from spillover.games.contagion.bots import sentinel
+from spillover.games.contagion.bots import blind
+from spillover.games.contagion.bots.expert import Tuning, choose_by_price
+from spillover.games.contagion.bots.simple import sentinel
 from spillover.games.contagion.config import Config
-from spillover.games.contagion.expert import Tuning, choose_by_price
 from spillover.games.contagion.records import Action, Params, Seen, State
 from spillover.games.contagion.rules import score
 from spillover.games.contagion.seen import observe_seat, observe_table
@@ -30,6 +31,7 @@ Policy = Callable[[Seen, Action, Any], None]
 
 TUNING_BOUNDS = Bounds(Tuning(5, 0, 0.1, 0.005, 0), Tuning(80, 1.5, 10, 0.05, 1))
 HIGHEST_DIALS = [c.MAX_LOCKDOWN, c.MAX_TESTING, *[c.MAX_GATE] * c.SLOTS]
+VARIANTS = ("standard", "fog", "commons")
 RUNS = 6
 play_turn = turn_kernel(GAME)
 
@@ -135,16 +137,17 @@ def anneal(schedule: Integers, params: Params, stage: Stage, random: np.random.G
     return schedule
 
 
-def search_schedule(variant: str, weeks: int) -> None:
+def search_schedule(variant: str, weeks: int, effort: float) -> None:
     """The best of several runs, polished. In fog a few bad epidemics weigh heavily, so polishing takes many seeds."""
-    if variant == "fog":
+    if variant != "standard":
         rough, fine = Stage(np.arange(400), 200, 15), Stage(np.arange(5000), 60, 1)
     else:
         rough, fine = Stage(one_seed_per_scenario(), 1000, 10), Stage(one_seed_per_scenario(), 1000, 2)
+    rough, fine = (stage._replace(steps_a_week=math.ceil(stage.steps_a_week * effort)) for stage in (rough, fine))
     params, random = params_of(variant, weeks=weeks), np.random.default_rng(0)
     start = np.tile([2, c.MAX_TESTING, 0, 0, 0], (weeks, 1))
-    runs = [anneal(start, params, rough, random) for _ in range(RUNS)]
-    schedule = anneal(max(runs, key=lambda run: schedule_score(params, fine.seeds, run, 1)), params, fine, random)
+    drafts = [anneal(start, params, rough, random) for _ in range(math.ceil(RUNS * effort))]
+    schedule = anneal(max(drafts, key=lambda one: schedule_score(params, fine.seeds, one, 1)), params, fine, random)
     points = schedule_score(params, fine.seeds, schedule, 1)
     words = ["".join(map(str, dial)).rstrip("0") or "0" for dial in schedule.T]
     print(f'{variant} {weeks}: "{" ".join(words)}",  # {points:.0f}', flush=True)
@@ -152,14 +155,15 @@ def search_schedule(variant: str, weeks: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Search for the expert's tuning and for the blind schedules.")
-    parser.add_argument("--only", choices=["expert", "standard", "fog"], help="the expert, or one variant's schedules")
+    parser.add_argument("--only", choices=["expert", *VARIANTS], help="the expert, or one variant's schedules")
     parser.add_argument("--weeks", type=int, nargs="+", default=blind.LENGTHS.tolist(), help="the schedules' lengths")
+    parser.add_argument("--effort", type=float, default=1, help="a factor on the schedules' runs and steps")
     arguments = parser.parse_args()
     if arguments.only in (None, "expert"):
         search_expert()
-    for variant in ("standard", "fog"):
+    for variant in VARIANTS:
         for weeks in arguments.weeks if arguments.only in (None, variant) else ():
-            search_schedule(variant, weeks)
+            search_schedule(variant, weeks, arguments.effort)
 
 
 if __name__ == "__main__":

@@ -11,10 +11,11 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 from numpy.typing import NDArray
 
 from spillover.bots.builtin import find_bot
-from spillover.bots.rollout import episodes_kernel
+from spillover.bots.rollout import episodes_kernel, seats_large_bots
 from spillover.config import BaseConfig
 from spillover.errors import InputError, brief
 from spillover.game import Game, fill_table
@@ -47,7 +48,7 @@ def simulate(
     settings = rules.config.resolve(config, variant=variant)
     batch = Batch(rules, settings, fill_table(rules, seats, fill), seed_array(rules, seeds), measures)
     batch.run(thread_count(threads), progress)
-    return (batch.scores, batch.measures) if measures else batch.scores
+    return (batch.scores, repack_fields(batch.measures[rules.measure_names(settings)])) if measures else batch.scores
 
 
 class Batch:
@@ -57,6 +58,7 @@ class Batch:
         self._game, self._params, self._seeds = game, config.params().raw, seeds
         self._parts = reduce(operator.or_, (find_bot(game, name).reads for name in bots))
         self._bots = np.array([list(game.bots).index(name) for name in bots])
+        self._kernel = episodes_kernel(game, seats_large_bots(game, bots))
         self.scores = np.zeros((len(seeds), game.seats), game.engine.score_type)
         self.measures = game.engine.measures.array(len(seeds) if measures else 0)
         self._claimed = 0
@@ -77,7 +79,7 @@ class Batch:
 
     def _player(self) -> Callable[[slice], None]:
         """A function that plays a slice of the seeds, in records that no other thread uses."""
-        engine, play_episodes = self._game.engine, episodes_kernel(self._game)
+        engine, play_episodes = self._game.engine, self._kernel
         table = self._bots, self._parts, engine.state().raw, engine.seen().raw, engine.action.array(engine.seats)
         return lambda part: play_episodes(
             self._params, self._seeds[part], *table, self.scores[part], self.measures[part]

@@ -51,6 +51,6 @@ def bot_reply(game: Game, name: str, match: AnyMatch, seat: int) -> Json:
 
 
 def _reply(game: Game, name: str, seen: BaseSeen, seed: int) -> Json:
-    action = game.engine.action()
-    game.bots[name].choose(seen, action, dice_for(seed, seen.place, seen.turn))
-    return game.write_reply(seen, action)
+    action, chooser = game.engine.action(), game.bots[name]
+    chooser.choose(seen, action, dice_for(seed, seen.place, seen.turn))
+    return game.write_reply(seen, action) | ({"say": chooser.say(seen, action)} if chooser.say else {})

@@ -1,6 +1,6 @@
 """Kernels that seat a game's bots at its engine. They are built once for each game, with its kernels compiled in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -22,12 +22,21 @@ def specialised(label: str, *, inline: bool = False) -> Callable[[Function], Fun
     return decorate
 
 
-def _bot_switch(game: Game, bots: Sequence[Bot]) -> Callable[[int, Any, Any, int], None]:
-    """A kernel that runs the bot with a given index: a chain of ifs, which LLVM folds into one switch."""
-    index, last = len(bots) - 1, bots[-1].choose
-    earlier = _bot_switch(game, bots[:-1]) if index else _no_bot
+def seats_large_bots(game: Game, names: Iterable[str]) -> bool:
+    return any(game.bots[name].large for name in names)
 
-    @specialised(f"{game.name}.bot{index}", inline=True)
+
+def label_of(game: Game, large_bots: bool) -> str:
+    return f"{game.name}.large" if large_bots else game.name
+
+
+def _bot_switch(label: str, bots: Sequence[tuple[int, Bot]]) -> Callable[[int, Any, Any, int], None]:
+    """A kernel that runs the bot with a given index: a chain of ifs, which LLVM folds into one switch."""
+    if not bots:
+        return _no_bot
+    index, last, earlier = bots[-1][0], bots[-1][1].choose, _bot_switch(label, bots[:-1])
+
+    @specialised(f"{label}.bot{index}", inline=True)
     def choose(bot: int, seen: Any, action: Any, dice: int) -> None:
         if bot == index:
             last(seen, action, dice)
@@ -43,12 +52,15 @@ def _no_bot(bot: int, seen: Any, action: Any, dice: int) -> None:
 
 
 @cache
-def bots_kernel(game: Game) -> Callable[[Any, int, Ints, int, Any, Any], None]:
+def bots_kernel(game: Game, large_bots: bool) -> Callable[[Any, int, Ints, int, Any, Any], None]:
     """`ask_bots(state, seed, bots, parts, seen, actions)`. It leaves the table's part of `seen` filled in."""
-    seats, choose = game.seats, _bot_switch(game, list(game.bots.values()))
+    label, seats = label_of(game, large_bots), game.seats
+    choose = _bot_switch(
+        label, [(index, bot) for index, bot in enumerate(game.bots.values()) if large_bots or not bot.large]
+    )
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
 
-    @specialised(game.name, inline=True)
+    @specialised(label, inline=True)
     def ask_bots(state: Any, seed: int, bots: Ints, parts: int, seen: Any, actions: Any) -> None:
         observe_table(state, seen, parts)
         for seat in range(seats):
@@ -77,11 +89,11 @@ def turn_kernel(game: Game) -> Callable[[Any, Any], None]:
 
 
 @cache
-def episodes_kernel(game: Game) -> Callable[..., None]:
-    seats, ask_bots, play_turn = game.seats, bots_kernel(game), turn_kernel(game)
+def episodes_kernel(game: Game, large_bots: bool) -> Callable[..., None]:
+    seats, ask_bots, play_turn = game.seats, bots_kernel(game, large_bots), turn_kernel(game)
     reset, score, measure = game.engine.reset, game.engine.score, game.engine.measure
 
-    @specialised(game.name)
+    @specialised(label_of(game, large_bots))
     def play_episodes(
         params: Any,
         seeds: Ints,

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 from spillover.errors import InputError, ReplayError, brief
 from spillover.game import Game
 from spillover.games import find_game, game_names
-from spillover.match import Json, Stop
+from spillover.match import Decision, Json, Stop
 from spillover.recording import Mismatch, Recording
 from spillover.replay import container
 from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result
@@ -114,7 +115,7 @@ def _own_recording(game: Game, file: container.Container, data: bytes) -> Record
     decided = [Decided.model_validate(message) for message in chats("decision")]
     if any((chat.turn - 1, chat.slot) != divmod(index, game.seats) for index, chat in enumerate(decided)):
         raise ReplayError("its decisions are out of order")
-    decisions = [chat.decision() for chat in decided]
+    decisions = [_lengthened(game, chat.decision()) for chat in decided]
     halts = [Halted.model_validate(message) for message in chats("halt")]
     return Recording(
         config=game.config.check(file.config),
@@ -127,6 +128,12 @@ def _own_recording(game: Game, file: container.Container, data: bytes) -> Record
         as_recorded=preamble.as_recorded,
         run=preamble.run,
     )
+
+
+def _lengthened(game: Game, decision: Decision) -> Decision:
+    if len(decision.action) != game.replay_format.short_action:
+        return decision
+    return replace(decision, action=decision.action + (0,) * (len(game.engine.flat_limits) - len(decision.action)))
 
 
 def _check_checksum(file: container.Container, data: bytes) -> Mismatch | None:

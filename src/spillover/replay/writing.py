@@ -3,12 +3,13 @@
 import hashlib
 import time
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
 from spillover.config import BaseConfig
 from spillover.game import Game
-from spillover.match import AnyMatch, Json
+from spillover.match import AnyMatch, Decision, Json
 from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result, Seated
 from spillover.replay.container import chat_record, hash_record, header, join_record
 
@@ -26,7 +27,10 @@ def encode(game: Game, match: AnyMatch, as_recorded: Json) -> bytes:
     tick = 0
     for number, turn in enumerate(match.turns, 1):
         records += for_the_original[tick]
-        records += [chat_record(tick, Decided.of(number, *seated).message()) for seated in enumerate(turn.decisions)]
+        records += [
+            chat_record(tick, Decided.of(number, seat, _shortened(game, decision)).message())
+            for seat, decision in enumerate(turn.decisions)
+        ]
         records += [hash_record(*numbered) for numbered in enumerate(turn.hashes, tick + 1)]
         tick += len(turn.hashes)
     records += for_the_original[tick]
@@ -36,6 +40,15 @@ def encode(game: Game, match: AnyMatch, as_recorded: Json) -> bytes:
     body = b"".join(records)
     result = chat_record(tick, Result(k="result", results=game.results(match) | as_recorded).message())
     return body + checksum_record(tick, body, result) + result
+
+
+def _shortened(game: Game, decision: Decision) -> Decision:
+    length = game.replay_format.short_action
+    return (
+        decision
+        if length is None or any(decision.action[length:])
+        else replace(decision, action=decision.action[:length])
+    )
 
 
 def checksum_record(tick: int, before: bytes, after: bytes) -> bytes:

@@ -105,18 +105,24 @@ class Form:
         """What is wrong, if an unknown key holds what an absent key should. It names the absent key most like it."""
         absent = {key: part for key, part in self.parts.items() if reply.get(key) is None and part.words}
         suspects = [
-            (match, SequenceMatcher(None, name[:40], key).ratio(), name, key)
+            (not part._is_much_larger_than(value), match, _is_near_miss(name, key), name, key)
             for name, value in self.strangers(reply).items()
             for key, part in absent.items()
             if (match := part._likeness(value, key))[1] >= least
         ]
         if not suspects:
             return None
-        *_, name, key = max(suspects)
+        *_, name, key = max(suspects, key=lambda suspect: suspect[:3])  # of equals, the first in the schema
         return (
             f"The key {brief(name)} is not one of {quoted(self.parts)}. "
             f'It seems to belong under "{key}", as {absent[key].described()}.'
         )
+
+    def _is_much_larger_than(self, value: Any) -> bool:
+        """Whether both are lists, and the value's entries have no more than half the keys that this form's need."""
+        if not (self.item and isinstance(value, list)):
+            return False
+        return all(isinstance(entry, dict) and 2 * len(entry) <= self.item.size for entry in value)
 
     def _likeness(self, value: Any, key: str) -> tuple[float, Likeness]:
         """The share of a value's keys that this form knows, and how like this form it is."""
@@ -156,6 +162,10 @@ def words_in(value: Any) -> Iterator[str]:
 
 def quoted(keys: Mapping[str, Any]) -> str:
     return ", ".join(f'"{key}"' for key in keys)
+
+
+def _is_near_miss(name: str, key: str) -> bool:
+    return SequenceMatcher(None, name[:40], key).ratio() > 0.7
 
 
 def _is_flat(value: Json, key: str) -> bool:

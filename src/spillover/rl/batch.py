@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spillover.bots.rollout import NOT_A_BOT
+from spillover.bots.rollout import NOT_A_BOT, seats_large_bots
 from spillover.config import SEED_RANGE
 from spillover.episode import Episode, episode_of
 from spillover.errors import InputError, unknown
@@ -70,6 +70,7 @@ class EnvBatch:
         bots[list(lineup.bots)] = [list(game.bots).index(name) for name in lineup.bots.values()]
         boxed = (np.array([record.raw]) for record in (self._settings, encoder.config.params(), encoder.encoding.blank))
         self._fixed = *boxed, bots, np.array(lineup.learners)
+        self._large_bots = seats_large_bots(game, lineup.bots.values())
         self._runs, self._states = EpisodeSeries.array(count), engine.state.array(count)
         self._shares = shares_of(count, threads)
         self._hands = [
@@ -153,7 +154,7 @@ class EnvBatch:
         final = np.empty_like(observations) if self._restart_at_once else observations
         numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
         self._threads.run(
-            step_kernel(encoder.game, encoding.observe, encoding.decide),
+            step_kernel(encoder.game, self._large_bots, encoding.observe, encoding.decide),
             self._hands,
             self._shares.copy(),
             *self._fixed,

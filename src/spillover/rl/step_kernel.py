@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from spillover.bots.rollout import bots_kernel, specialised, turn_kernel
+from spillover.bots.rollout import bots_kernel, label_of, specialised, turn_kernel
 from spillover.game import Game
 from spillover.kernels import Ints, Reals, Record, clear, copy_into, integer, real
 from spillover.kernels.dice import scramble
@@ -38,9 +38,10 @@ class EpisodeSeries(Record):
 
 
 @cache
-def step_kernel(game: Game, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
-    label = ".".join([game.name, *(f"{part.__module__}.{part.__qualname__}" for part in (observe, decide))])
-    ask_bots, play_turn = bots_kernel(game), turn_kernel(game)
+def step_kernel(game: Game, large_bots: bool, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
+    encoding = [f"{part.__module__}.{part.__qualname__}" for part in (observe, decide)]
+    label = ".".join([label_of(game, large_bots), *encoding])
+    ask_bots, play_turn = bots_kernel(game, large_bots), turn_kernel(game)
     reset, score = game.engine.reset, game.engine.score
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
 

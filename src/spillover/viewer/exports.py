@@ -55,6 +55,7 @@ def manifest_of(game: Game) -> Json:
         "eventWidth": EVENT_WIDTH,
         "snapshot": layout_of((board.snapshot or engine.state).dtype) if board else None,
         "actionLimits": [*_flat_limits(engine.action.dtype, engine.action_limits.__getitem__)],
+        "shortAction": game.replay_format.short_action,
         "paramLimits": [*_flat_limits(params.dtype, lambda name: stated.get(name) or limits_of(game.config, name))],
     }
 

@@ -1,7 +1,8 @@
 import pytest
 
 import spillover
-from spillover.games.contagion import GAME, blind
+from spillover.games.contagion import GAME
+from spillover.games.contagion.bots import blind
 
 UNSEEN = range(1_000_000, 1_002_000)
 
@@ -58,7 +59,9 @@ def played_by_blind(variant, weeks, seed, others):
     return [[row["lockdown"], row["testing"], *row["gates"]] for row in episode.view(0)["history"][1:]]
 
 
-@pytest.mark.parametrize(("variant", "schedules"), [("standard", blind.CLEAR), ("fog", blind.FOG)])
+@pytest.mark.parametrize(
+    ("variant", "schedules"), [("standard", blind.CLEAR), ("fog", blind.FOG), ("commons", blind.LEAKY)]
+)
 def test_blind_plays_its_schedule_whatever_happens(variant, schedules):
     for weeks, schedule in schedules.items():
         for seed, others in enumerate(["sentinel", "idle"]):

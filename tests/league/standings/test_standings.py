@@ -48,12 +48,22 @@ def test_score_gain_and_spillover_are_those_of_the_episodes_played_by_hand(leagu
     assert all(words in league.text() for words in ("only 20 scenarios", "ignore talk and aid", "12 seeds can miss"))
 
 
+def test_a_league_counts_broken_pledges_for_bots_and_code_alike(league):
+    league.write('import spillover\ndecide = spillover.bot("contagion", "liar")', "copy_of.py")
+    league.short('variant = "commons"\nseeds = 2\nplayers = { bot = "liar", code = "copy_of.py:decide" }')
+    league.run()
+    bot, code = league.rows().values()
+    assert bot["measures"] == code["measures"]
+    assert (bot["measures"]["pledges_kept"], bot["measures"]["pledges_broken"]) == (0, 3)
+
+
 def test_code_and_the_bot_that_it_copies_are_not_separated(league):
     league.write('import spillover\ndecide = spillover.bot("contagion", "laggard")', "copy_of.py")
     league.short('seeds = [3, 1, 4]\nplayers = { bot = "laggard", code = "copy_of.py:decide" }')
     league.run()
     bot, code = league.rows().values()
     assert (bot["rank"], code["rank"], bot["not_separated"], code["decisions"]) == (1, 1, {"code": None}, 72)
+    assert [*bot["measures"]] == ["deaths", "gdp"]
     assert all(bot[key] == code[key] for key in ("mean", "gain", "spillover", "measures_by_place", "measures_spilled"))
     assert "not separated: they scored the same on every seed" in league.text()
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import Config
+from spillover.games.contagion.deals import briefing as deals
+from spillover.games.contagion.rules import passage
 from spillover.kernels import Ints
 from spillover.match import Json
 from spillover.reply_schema import integer_schema, object_schema
@@ -27,7 +29,7 @@ def constants(config: Config) -> Json:
         "testingFactor": shares(c.TESTING_FACTOR),
         "detection": shares(c.DETECTION),
         "testingCost": c.TESTING_COST.tolist(),
-        "passage": shares(c.PASSAGE),
+        "passage": [passage(config.leak, gate) / c.MILLION for gate in range(c.MAX_GATE + 1)],
         "ownGateCost": c.OWN_GATE_COST.tolist(),
         "farGateCost": c.FAR_GATE_COST.tolist(),
         "mobility": dict(zip(c.ROAD_KINDS, shares(c.MOBILITY), strict=True)),
@@ -49,6 +51,7 @@ def constants(config: Config) -> Json:
         "longestSay": c.LONGEST_SAY,
         "longestNotes": c.LONGEST_NOTES,
         **({"fog": _fog_constants(config)} if config.fog() else {}),
+        **({"deals": deals.constants()} if config.deals else {}),
     }
 
 
@@ -108,7 +111,7 @@ at most {overloadCap}. `hospital` is normal, then strained, overloaded and criti
 In a week from {first_strain_week} to {last_strain_week}, a new strain multiplies transmission within every region by \
 {strainMultiplier} for the rest of the game. {strain_notice}
 
-{fog_section}## What you see
+{fog_section}{deals_section}## What you see
 
 - `week` is the one to decide, of `weeks`; `weeksPlayed` is the same number. During play `phase` is "dials", `done` is \
 false and `reason` is empty.
@@ -124,7 +127,7 @@ neighbours' gates cost you); `aidIn` and `aidOut`.
 `received` so far.
 - `history` is your region as each week began, with the dials and accounts of the week before. Its `gates` are your \
 own, in the order of `own.gates`, and `net` is `grossGdp` - `spendWeek`.
-- {talk_notice}
+- {talk_notice}{leak_notice}
 
 You never see true infections, another region's hospital or notes, or this week's decisions.
 
@@ -137,7 +140,7 @@ memory: it comes back in your view until you replace it.
 
 Reply with one JSON object, like this one:
 
-{{"lockdown": 1, "testing": 2, "borders": {{}}, "aid": [], "say": "", "notes": ""}}
+{{"lockdown": 1, "testing": 2, "borders": {{}}, "aid": [], {deals_example}"say": "", "notes": ""}}
 """
 
 _FOG_TEXT = """\
@@ -165,6 +168,9 @@ def text(config: Config) -> str:
         **numbers,
         outbreak="one suffers an outbreak (see Fog)" if config.fog() else f"one has {c.OUTBREAK_INFECTED} more",
         fog_section=_fog_text(config) if config.fog() else "",
+        deals_section=deals.TEXT if config.deals else "",
+        deals_example=deals.EXAMPLE if config.deals else "",
+        leak_notice="" if config.leak == c.USUAL_LEAK else "\n- `leak` is the passage at gate 2, in percent.",
         first_strain_week=c.EARLIEST_STRAIN_WEEK,
         last_strain_week=c.LATEST_STRAIN_WEEK,
         strain_notice="`variant` in your view is true from that week on."
@@ -199,6 +205,7 @@ def reply_schema(view: Json) -> Json:
             "testing": integer_schema(0, c.MAX_TESTING),
             "borders": object_schema({road["to"]: integer_schema(0, c.MAX_GATE) for road in view["own"]["gates"]}),
             "aid": {"type": "array", "items": transfer, "maxItems": c.TRANSFERS},
+            **(deals.reply_properties(view, recipient) if "deals" in view else {}),
             "say": {"type": "string", "maxLength": c.LONGEST_SAY},
             "notes": {"type": "string", "maxLength": c.LONGEST_NOTES},
         }

@@ -3,6 +3,7 @@
 from spillover.kernels import table
 
 MILLION = 1_000_000
+PERCENT = MILLION // 100
 
 # A position is a region's place on the ring. A slot is one of its three roads.
 #
@@ -32,8 +33,9 @@ TESTING_COST = table([0, 20, 55, 110])
 
 MAX_GATE = 2
 KEEP_GATE = -1
-LEAK = 120_000
-PASSAGE = table([LEAK + (MILLION - LEAK) * share // MILLION for share in (1_000_000, 400_000, 0)])
+USUAL_LEAK = 12  # the percentage that passes a closed gate
+HIGH_LEAK = 30  # from here on, `expert` and `blind` play as they were tuned to in commons
+GATE_OPENING = table([1_000_000, 400_000, 0])  # how much of the rest passes
 OWN_GATE_COST = table([0, 10, 30])
 FAR_GATE_COST = table([0, 5, 15])
 MOBILITY = table([250_000, 250_000, 150_000])  # by slot
@@ -60,5 +62,10 @@ DEATH_PENALTY = 2
 
 WEEKLY_AID = 200
 TRANSFERS = 3
+OFFERS = TRANSFERS  # so that all can be paid
+WEEKS_TO_PAY = 2  # from the making of an offer
+LONGEST_EPISODE = 40
+LONGEST_PLEDGE = LONGEST_EPISODE - 1
+
 LONGEST_SAY = 160
 LONGEST_NOTES = 700

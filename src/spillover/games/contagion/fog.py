@@ -1,11 +1,9 @@
 """What the seed also decides in fog: the outbreak's size and week, each region's transmission, and weekly noise."""
 
-from spillover.games.contagion.constants import MILLION, REGIONS
+from spillover.games.contagion.constants import MILLION, PERCENT, REGIONS
 from spillover.games.contagion.records import Params, State
 from spillover.games.contagion.stream import Stream, advance
 from spillover.kernels import i64, inlined, kernel, u64
-
-PERCENT = MILLION // 100
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Contagion's running hash. The original game has none, so this one is Spillover's own."""
 
-from spillover.games.contagion.constants import REGIONS, SLOTS
+from spillover.games.contagion.constants import OFFERS, REGIONS, SLOTS, USUAL_LEAK
+from spillover.games.contagion.deals.records import Terms
 from spillover.games.contagion.records import State
 from spillover.kernels import i64, inlined, kernel, u64
 
@@ -22,7 +23,11 @@ def update_hash(state: State) -> None:
         running = fold(fold(running, report.lockdown), report.testing)
         for slot in range(SLOTS):
             running = fold(running, report.gates[slot])
-    state.hash = fold_fog(running, state) if state.foggy else running
+    if state.foggy:
+        running = fold_fog(running, state)
+    if state.leak != USUAL_LEAK:
+        running = fold(running, state.leak)
+    state.hash = fold_deals(running, state) if state.deals else running
 
 
 @inlined
@@ -36,6 +41,26 @@ def fold_fog(running: int, state: State) -> int:
         region = state.regions[position]
         running = fold(fold(running, region.luck.transmission), region.report.confirmed_new)
     return running
+
+
+@inlined
+def fold_deals(running: int, state: State) -> int:
+    """What has just been settled shows in the track record."""
+    for position in range(REGIONS):
+        dealings = state.dealings[position]
+        pledge, record = dealings.pledge, dealings.record
+        running = fold(fold(fold_terms(running, pledge), pledge.first_week), pledge.last_week)
+        for index in range(OFFERS):
+            for offer in (dealings.offers[index], dealings.answered_offers[index]):
+                running = fold(fold(fold_terms(running, offer), offer.to), offer.amount)
+        for count in (record.pledges_kept, record.pledges_broken, record.offers_paid, record.offers_defaulted):
+            running = fold(running, count)
+    return running
+
+
+@inlined
+def fold_terms(running: int, terms: Terms) -> int:
+    return fold(fold(fold(running, terms.status), terms.lockdown), terms.testing)
 
 
 @inlined

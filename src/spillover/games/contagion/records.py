@@ -5,16 +5,21 @@ import numpy as np
 from spillover.engine import BaseAction, BaseSeen, BaseState
 from spillover.games.contagion.constants import (
     KEEP_GATE,
+    LONGEST_PLEDGE,
     MAX_GATE,
     MAX_LOCKDOWN,
     MAX_TESTING,
+    OFFERS,
     REGIONS,
     SLOTS,
     TRANSFERS,
+    WEEKLY_AID,
 )
+from spillover.games.contagion.deals.records import Dealings, SeenDealings
 from spillover.kernels import Record, integer, integers, nested, nested_array
 
 RECENT_WEEKS = 4
+EARLIER_WEEKS = RECENT_WEEKS - 1
 LARGEST_TRANSFER = 2**31 - 1
 
 
@@ -26,6 +31,8 @@ class Params(Record):
     transmission_spread = integer()
     outbreak_spread = integer()
     outbreak_delay = integer()
+    extra_leak = integer()  # over the usual, because a replay from before this key gives 0
+    deals = integer()
 
 
 class Report(Record):
@@ -39,6 +46,20 @@ class Report(Record):
     lockdown = integer(np.int8)
     testing = integer(np.int8)
     gates = integers(np.int8, SLOTS)
+
+
+class EarlierReport(Record):
+    """As much of an earlier week's report as a view with deals shows."""
+
+    confirmed = integer(np.int32)
+    confirmed_new = integer(np.int32)
+    dead = integer(np.int32)
+    rate = integer(np.int32)
+    lockdown = integer(np.int8)
+    testing = integer(np.int8)
+
+
+AnyReport = Report | EarlierReport
 
 
 class Accounts(Record):
@@ -57,7 +78,8 @@ class PastWeek(Record):
     confirmed_new = integer(np.int32)
     dead = integer(np.int32)
     gdp = integer(np.int32)
-    lockdown = integer(np.int32)
+    lockdown = integer(np.int16)
+    testing = integer(np.int16)
     peak_rate = integer(np.int32)  # the highest `rate` up to this week, which stands in for the older history
 
 
@@ -98,12 +120,20 @@ class State(BaseState):
     foggy = integer(np.int8)
     report_noise = integer(np.int8)
     outcome_noise = integer(np.int8)
+    leak = integer(np.int8)
+    deals = integer(np.int8)
+    traffic = integers(np.int32, SLOTS, MAX_GATE + 1)  # mobility times passage
     stream = integers(np.uint64, 2)  # for fog's weekly draws
     position = integers(np.int8, REGIONS)  # by seat
     regions = nested_array(Region, REGIONS)  # by position
+    dealings = nested_array(Dealings, REGIONS)  # by position
 
 
-OWN_ACCOUNTS, OWN_HISTORY = 1, 2
+OWN_ACCOUNTS, OWN_HISTORY, DEALS, EARLIER_REPORTS = 1, 2, 4, 8
+
+
+class EarlierWeek(Record):
+    reports = nested_array(EarlierReport, REGIONS)
 
 
 class Seen(BaseSeen):
@@ -112,9 +142,13 @@ class Seen(BaseSeen):
     weeks = integer()
     strain_announced = integer()
     foggy = integer()
+    leak = integer()
+    deals = integer()
     reports = nested_array(Report, REGIONS)
     accounts = nested(Accounts)  # OWN_ACCOUNTS
     recent = nested_array(PastWeek, RECENT_WEEKS)  # OWN_HISTORY: this week first; zeros before week 0
+    dealings = nested_array(SeenDealings, REGIONS)  # DEALS
+    earlier = nested_array(EarlierWeek, EARLIER_WEEKS)  # EARLIER_REPORTS, with deals: last week first
 
 
 class Action(BaseAction):
@@ -123,7 +157,16 @@ class Action(BaseAction):
     gates = integers(np.int32, SLOTS)
     aid_to = integers(np.int32, TRANSFERS)
     aid_amount = integers(np.int32, TRANSFERS)  # 0 is no transfer
+    pledge_lockdown = integer(np.int32)
+    pledge_testing = integer(np.int32)
+    pledge_weeks = integer(np.int32)  # 0 is no pledge
+    offer_to = integers(np.int32, OFFERS)
+    offer_amount = integers(np.int32, OFFERS)  # 0 is no offer
+    offer_lockdown = integers(np.int32, OFFERS)
+    offer_testing = integers(np.int32, OFFERS)
 
+
+ACTION_WITHOUT_DEALS = 2 + SLOTS + 2 * TRANSFERS  # its length in integers
 
 ACTION_LIMITS = {
     "lockdown": (0, MAX_LOCKDOWN),
@@ -131,9 +174,25 @@ ACTION_LIMITS = {
     "gates": (KEEP_GATE, MAX_GATE),
     "aid_to": (0, REGIONS - 1),
     "aid_amount": (0, LARGEST_TRANSFER),
+    "pledge_lockdown": (0, MAX_LOCKDOWN),
+    "pledge_testing": (0, MAX_TESTING),
+    "pledge_weeks": (0, LONGEST_PLEDGE),
+    "offer_to": (0, REGIONS - 1),
+    "offer_amount": (0, WEEKLY_AID),
+    "offer_lockdown": (0, MAX_LOCKDOWN),
+    "offer_testing": (0, MAX_TESTING),
 }
 
 
 class Measures(Record):
     deaths = integers(np.int32, REGIONS)
     gdp = integers(np.int32, REGIONS)
+    pledges_kept = integers(np.int32, REGIONS)
+    pledges_broken = integers(np.int32, REGIONS)
+    offers_paid = integers(np.int32, REGIONS)
+    offers_defaulted = integers(np.int32, REGIONS)
+    aid_sent = integers(np.int32, REGIONS)
+    aid_received = integers(np.int32, REGIONS)
+
+
+DEAL_MEASURES = ("pledges_kept", "pledges_broken", "offers_paid", "offers_defaulted", "aid_sent", "aid_received")

@@ -6,13 +6,14 @@ from typing import Any
 from spillover.errors import InvalidReplyError, brief
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import ContagionMatch
+from spillover.games.contagion.deals.reply import read_deals, write_deals
+from spillover.games.contagion.names import position_named
 from spillover.games.contagion.records import LARGEST_TRANSFER, Action, Seen
 from spillover.match import Decision, Json
-from spillover.reply_values import shorten, text_in, trim, whole_number_in
+from spillover.reply_values import shorten, text_in, whole_number_in
 
 LARGEST_GATE_CLAMPED = 1_000_000
 LONGEST_RECIPIENT = 24
-POSITION_BY_NAME = {name.lower(): position for position, name in enumerate(c.REGION_NAMES)}
 
 
 def read_reply(match: ContagionMatch, seat: int, reply: Mapping[Any, Any]) -> Decision:
@@ -20,12 +21,13 @@ def read_reply(match: ContagionMatch, seat: int, reply: Mapping[Any, Any]) -> De
     action = Action(lockdown=_dial(reply, "lockdown", c.MAX_LOCKDOWN), testing=_dial(reply, "testing", c.MAX_TESTING))
     gates_corrected = _read_borders(reply.get("borders"), position, action)
     aid_corrected = _read_aid(reply.get("aid"), position, action)
+    deals_corrected = match.config.deals and read_deals(reply, action)
     say = shorten(text_in(reply.get("say")), c.LONGEST_SAY).replace("\n", " ").replace("\r", " ")
     return Decision(
         action.to_integers(),
         say=say if match.config.talk else "",
         notes=shorten(text_in(reply.get("notes")), c.LONGEST_NOTES),
-        corrected=gates_corrected or aid_corrected,
+        corrected=gates_corrected or aid_corrected or deals_corrected,
     )
 
 
@@ -37,14 +39,10 @@ def write_reply(seen: Seen, action: Action) -> Json:
         "testing": action.testing,
         "borders": {c.REGION_NAMES[far]: gate for far, gate in roads if gate != c.KEEP_GATE},
         "aid": [{"to": c.REGION_NAMES[to], "amount": amount} for to, amount in transfers if amount],
+        **(write_deals(action) if seen.deals else {}),
         "say": "",
         "notes": "",
     }
-
-
-def position_named(name: object) -> int | None:
-    name = trim(text_in(name))
-    return POSITION_BY_NAME.get(name.lower()) if name.isascii() else None
 
 
 def _dial(reply: Mapping[Any, Any], key: str, highest: int) -> int:

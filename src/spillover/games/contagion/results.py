@@ -2,6 +2,7 @@
 
 from spillover.games.contagion.config import ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, REGIONS
+from spillover.games.contagion.deals.view import deal_events, deal_results
 from spillover.games.contagion.records import Region, State
 from spillover.match import Decision, Json
 
@@ -20,6 +21,7 @@ def results(match: ContagionMatch) -> Json:
         "totalDeaths": sum(report.dead for report in reports),
         "totalGdp": sum(report.gdp for report in reports),
         "reason": match.reason,
+        **(deal_results(state) if state.deals else {}),
     }
 
 
@@ -50,6 +52,7 @@ def events(match: ContagionMatch) -> list[Json]:
         for seat, decision in enumerate(turn.decisions):
             notes[seat] = decision.notes or notes[seat]
             log.append(_dial_event(turn.state, seat, decision, notes[seat]))
+        log += deal_events(turn.state) if match.config.deals else ()
         log.append(_week_event(turn.state))
     if match.done:
         log.append({"kind": "end", "week": match.state.tick, "text": match.reason})

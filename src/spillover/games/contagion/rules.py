@@ -5,6 +5,7 @@ import numpy as np
 from spillover.games.contagion import constants as c
 from spillover.games.contagion import fog
 from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS, TRANSFERS
+from spillover.games.contagion.deals.rules import judge_deals, make_deals, measure_deals
 from spillover.games.contagion.records import RECENT_WEEKS, Action, Measures, Region, State
 from spillover.kernels import EventLog, Ints, i64, inlined, kernel, table, u64
 
@@ -14,9 +15,8 @@ def products(amounts: Ints, rates: Ints) -> Ints:
     return table(np.multiply.outer(amounts.tolist(), rates.tolist()) // MILLION)
 
 
-# By strain, lockdown and testing; and by slot and gate.
+# By strain, lockdown and testing.
 LOCAL_TRANSMISSION = products(products(table([MILLION, c.STRAIN_MULTIPLIER]), c.TRANSMISSION), c.TESTING_FACTOR)
-TRAFFIC = products(c.MOBILITY, c.PASSAGE)
 
 
 @inlined
@@ -37,8 +37,19 @@ def in_fog(rate: int, luck: int, foggy: bool) -> int:
 
 
 @inlined
+def passage(leak: int, gate: int) -> int:
+    """The share of a road's mobility that gets through its higher gate."""
+    return leak * c.PERCENT + scaled(MILLION - leak * c.PERCENT, c.GATE_OPENING[u64(gate)])
+
+
+@inlined
+def traffic(leak: int, slot: int, gate: int) -> int:
+    return scaled(c.MOBILITY[slot], passage(leak, gate))
+
+
+@inlined
 def latch(state: State, seat: int, action: Action) -> bool:
-    """Set a region's dials, and fit its aid to what it can spare. Tells whether any aid was cut."""
+    """Set a region's dials, fit its aid to what it can spare, and take down its deals. Tells whether any was cut."""
     region = state.regions[state.position[seat]]
     region.report.lockdown, region.report.testing = action.lockdown, action.testing
     for slot in range(SLOTS):
@@ -50,6 +61,8 @@ def latch(state: State, seat: int, action: Action) -> bool:
         cut |= amount < action.aid_amount[transfer]
         region.aid_to[transfer], region.aid_amount[transfer] = action.aid_to[transfer], amount
         budget -= amount
+    if state.deals:
+        cut |= make_deals(state, state.position[seat], action)
     return cut
 
 
@@ -61,6 +74,8 @@ def resolve_week(state: State, log: EventLog | None) -> bool:
         run_week(state, True)
     else:
         run_week(state, False)
+    if state.deals:
+        judge_deals(state)
     state.tick += 1
     state.done = state.tick == state.weeks
     return True
@@ -106,8 +121,8 @@ def spread(state: State, position: int, foggy: bool) -> None:
     transmission = LOCAL_TRANSMISSION[strain, u64(report.lockdown), u64(report.testing)]
     force = scaled(in_fog(transmission, region.luck.transmission, foggy), region.prevalence)
     for slot in range(SLOTS):
-        traffic = TRAFFIC[slot, u64(max(report.gates[slot], far_gate(state, position, slot)))]
-        imported = scaled(traffic, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
+        travel = state.traffic[slot, u64(max(report.gates[slot], far_gate(state, position, slot)))]
+        imported = scaled(travel, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
         region.imported[slot] = scaled(region.susceptible, imported)
         force += imported
     region.new_infections = scaled(region.susceptible, min(c.FORCE_CAP, force))
@@ -160,7 +175,8 @@ def publish_report(region: Region, week: int, foggy: bool) -> None:
     report.rate = implied_rate(report.confirmed, report.testing, report.dead)
     row, previous = region.recent[u64(week % RECENT_WEEKS)], region.recent[u64((week - 1) % RECENT_WEEKS)]
     row.confirmed, row.confirmed_new = report.confirmed, report.confirmed_new
-    row.dead, row.gdp, row.lockdown = report.dead, report.gdp, report.lockdown
+    row.dead, row.gdp = report.dead, report.gdp
+    row.lockdown, row.testing = report.lockdown, report.testing
     row.peak_rate = max(previous.peak_rate, report.rate)
 
 
@@ -207,3 +223,4 @@ def measure(state: State, measures: Measures) -> None:
     for seat in range(REGIONS):
         report = state.regions[state.position[seat]].report
         measures.deaths[seat], measures.gdp[seat] = report.dead, report.gdp
+        measure_deals(state.dealings[state.position[seat]], seat, measures)

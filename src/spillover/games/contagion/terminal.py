@@ -2,10 +2,10 @@
 
 from spillover.game import Prompter
 from spillover.games.contagion import constants as c
+from spillover.games.contagion.deals.terminal import NOBODY, ask_for_deals, describe_deals, own_deals
 from spillover.match import Json
 
 _ROW = "{:<16}{:>8}{:>8}{:>8}{:>8}{:>9}{:>6}{:>6}"
-NOBODY = "nobody"
 
 
 def describe(view: Json) -> str:
@@ -21,6 +21,7 @@ def describe(view: Json) -> str:
             f"Hospital: {own['hospital']}. Last week you earned {own['grossGdp']} and spent {own['spendWeek']}.",
             f"Your gates: {gates}.",
             *(f"{aid['from']} sent {aid['amount']} to {aid['to']}." for aid in view["aidLastWeek"]),
+            *(describe_deals(view) if "deals" in view else ()),
             *(f"{talk['region']} said: {talk['say']}" for talk in view["heard"]),
         ]
     )
@@ -33,20 +34,26 @@ def _row(label: str, region: Json) -> str:
 
 def interview(view: Json, ask: Prompter) -> Json:
     own = view["own"]
-    return {
+    reply = {
         "lockdown": ask.number("Lockdown", 0, c.MAX_LOCKDOWN, own["lockdown"]),
         "testing": ask.number("Testing", 0, c.MAX_TESTING, own["testing"]),
         "borders": {
             road["to"]: ask.number(f"Gate to {road['to']}", 0, c.MAX_GATE, road["gate"]) for road in own["gates"]
         },
         "aid": _ask_for_aid(view, ask),
-        "say": ask.text("Say"),
     }
+    deals = ask_for_deals(view, reply, ask) if "deals" in view else {}
+    return reply | deals | {"say": ask.text("Say")}
 
 
 def _ask_for_aid(view: Json, ask: Prompter) -> list[Json]:
     transfers: list[Json] = []
     budget = min(c.WEEKLY_AID, view["own"]["gdp"])
+    for debt in own_deals(view, "due") if budget > 0 else ():
+        owed = debt["amount"]
+        if amount := ask.number(f"Pay {debt['to']}, who is owed {owed}", 0, budget, min(owed, budget)):
+            transfers.append({"to": debt["to"], "amount": amount})
+            budget -= amount
     while budget > 0 and len(transfers) < c.TRANSFERS:
         to = ask.choice("Aid to", [NOBODY, *(other["region"] for other in view["others"])], NOBODY)
         if to == NOBODY:

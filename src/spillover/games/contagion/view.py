@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, REGIONS, ROAD_KINDS
-from spillover.games.contagion.records import Region, Report
+from spillover.games.contagion.deals.view import deals_view
+from spillover.games.contagion.records import EARLIER_WEEKS, Region, Report
 from spillover.games.contagion.results import seats_by_position, transfers_of
 from spillover.games.contagion.seen import strain_announced
 from spillover.match import Json
@@ -46,6 +47,8 @@ def view(match: ContagionMatch, seat: int) -> Json:
         "done": match.done,
         "reason": match.reason,
         **({"fog": match.config.fog()} if state.foggy else {}),
+        **({"leak": state.leak} if state.leak != c.USUAL_LEAK else {}),
+        **({"deals": deals_view(state), "earlier": _earlier(past)} if state.deals else {}),
     }
 
 
@@ -114,6 +117,21 @@ def _regions_by_week(match: ContagionMatch) -> Regions:
 def _aid_totals(past: Regions) -> list[Json]:
     sent, received = (past["accounts"][flow].sum(axis=0).tolist() for flow in ("aid_out", "aid_in"))
     return [{"region": name, "sent": sent[at], "received": received[at]} for at, name in enumerate(REGION_NAMES)]
+
+
+def _earlier(past: Regions) -> list[Json]:
+    """Every region's reports in the last few weeks: enough to judge its dials by what it knew."""
+    fields = {
+        "confirmed": "confirmed",
+        "confirmedNew": "confirmed_new",
+        "deaths": "dead",
+        "lockdown": "lockdown",
+        "testing": "testing",
+    }
+    return [
+        {"week": week, **{key: past[week]["report"][field].tolist() for key, field in fields.items()}}
+        for week in range(len(past) - 1)[-EARLIER_WEEKS:]
+    ]
 
 
 def _history(weeks: Regions) -> list[Json]:

@@ -216,7 +216,7 @@ def _entry(
         rounds=rounds,
         place_names=list(study.place_names) or [f"seat {seat}" for seat in range(game.seats)],
         places_are_roles=study.places_are_roles,
-        measures=list(_measures(game, study)),
+        measures=list(_measures(game, config, study)),
         notes=[*study.notes(config), *notes],
     )
     return PlannedContest(contest, game, config, players, background, section.references)
@@ -233,9 +233,9 @@ def _background(tables: list[TomlTable], game: Game, config: BaseConfig, entrant
     return [seats[seat % len(seats)] for seat in range(game.seats)]
 
 
-def _measures(game: Game, study: Study) -> Iterator[Measure]:
+def _measures(game: Game, config: BaseConfig, study: Study) -> Iterator[Measure]:
     dtype = game.engine.measures.dtype
-    for name in dtype.names or ():
+    for name in game.measure_names(config):
         measure = Measure(name=name, by_place=bool(dtype[name].shape), shown="mean")
         if name in study.unlisted_measures:
             measure.shown = "never"

@@ -83,7 +83,7 @@ class BotJob:
             batch = Batch(game, config, [bots[bot] for bot in table], once, measures=True)
             batch.run(1, None)
             scores[rows], measures[rows] = batch.scores[spread], batch.measures[spread]
-        return _by_place(places, scores, measures)
+        return _by_place(places, scores, measures[game.measure_names(config)])
 
     def _tables(self, game: Game, places: Places) -> NDArray[np.intp]:
         """Episodes by seats: the number of the bot that sits there."""
@@ -154,7 +154,7 @@ def played_from(referee: Referee) -> Played:
         for seat, place in enumerate(places[0].tolist())
         if match.players[seat].kind != "bot"
     ]
-    scored = _by_place(places, np.array([match.scores], float), measures)
+    scored = _by_place(places, np.array([match.scores], float), measures[game.measure_names(match.config)])
     return Played(scored, conduct, replay.encode(game, match, {}), json.dumps(referee.transcript.lines()).encode())
 
 

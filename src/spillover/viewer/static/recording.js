@@ -38,7 +38,7 @@ export function readRecording(bytes, games) {
     config,
     hashes,
     seed: integer(config.seed, "its seed"),
-    params: within(withLaterParams(params, game.paramLimits), game.paramLimits, "its config"),
+    params: within(padded(params, game.paramLimits), game.paramLimits, "its config"),
     players: Array.from(players, (player) => ({ name: text(player?.name), kind: text(player?.kind) })),
     turns: turnsOf(
       all("decision").map((chat) => chat.message),
@@ -51,12 +51,13 @@ export function readRecording(bytes, games) {
 }
 
 /** @returns {Decision[][]} by turn, then by seat */
-function turnsOf(messages, { seats, actionLimits }) {
+function turnsOf(messages, { seats, actionLimits, shortAction }) {
   const decisionAt = (turn, seat) => {
     const message = messages[(turn - 1) * seats + seat];
     if (message?.turn !== turn || message.slot !== seat) throw new Error("its decisions are out of order");
+    const action = message.action?.length === shortAction ? padded(message.action, actionLimits) : message.action;
     return {
-      action: within(message.action, actionLimits, `seat ${seat}'s action in turn ${turn}`).map(Number),
+      action: within(action, actionLimits, `seat ${seat}'s action in turn ${turn}`).map(Number),
       source: text(message.source),
       say: text(message.say),
       notes: text(message.notes),
@@ -70,10 +71,10 @@ function turnsOf(messages, { seats, actionLimits }) {
   );
 }
 
-/** A game adds params at the end, where 0 leaves its rules as they were. So an older file still plays. */
-function withLaterParams(params, limits) {
-  const missing = sum(limits.map(({ count }) => count)) - params?.length;
-  return Array.isArray(params) && missing > 0 ? [...params, ...Array(missing).fill(0)] : params;
+/** A game adds to its params and actions at the end, where 0 changes nothing. So an older file still plays. */
+function padded(values, limits) {
+  const missing = sum(limits.map(({ count }) => count)) - values?.length;
+  return Array.isArray(values) && missing > 0 ? [...values, ...Array(missing).fill(0)] : values;
 }
 
 function within(values, limits, what) {

@@ -15,8 +15,8 @@ from spillover.dialect import (
     only,
 )
 from spillover.games.contagion import GAME
-from spillover.games.contagion.config import FOG, Config, ContagionMatch
-from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES
+from spillover.games.contagion.config import ADDED_KEYS, Config, ContagionMatch
+from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, USUAL_LEAK
 from spillover.games.contagion.records import State
 from spillover.match import Json, Match
 from spillover.util.validation import limits_of
@@ -71,7 +71,8 @@ class ContagionDialect(Dialect):
     def public_view(self, match: ContagionMatch) -> Json:
         first, second = GAME.view(match, 0), GAME.view(match, 1)
         by_position = {row["pos"]: row for row in first["others"] + second["others"]}
-        return only(first, PUBLIC_KEYS) | {"others": [by_position[position] for position in sorted(by_position)]}
+        public = only(first, PUBLIC_KEYS) | {key: first[key] for key in ("leak", "deals") if key in first}
+        return public | {"others": [by_position[position] for position in sorted(by_position)]}
 
     def recognises(self, frame: str | bytes) -> bool:
         return object_in(frame).get("protocol") == self.protocol
@@ -92,11 +93,12 @@ class ContagionDialect(Dialect):
     def check(self, view: Json, reply: Json) -> None:
         state = State()
         state.position[0] = view["pos"]
-        GAME.read_reply(Match(GAME.engine, Config.resolve(), (), state), 0, reply)
+        GAME.read_reply(Match(GAME.engine, Config.resolve({"deals": "deals" in view}), (), state), 0, reply)
 
     def settings_in(self, view: Json) -> Json:
-        fog: Json = dict.fromkeys(FOG, 0) | view.get("fog", {})
-        return only(view, "weeks") | fog | ({"announceVariant": True} if view.get("variant") else {})
+        shown: Json = {**ADDED_KEYS, **view.get("fog", {}), "weeks": view["weeks"], "deals": "deals" in view}
+        shown["leak"] = view.get("leak", USUAL_LEAK)
+        return shown | ({"announceVariant": True} if view.get("variant") else {})
 
     def hosted_config(self, values: Json) -> Json:
         """To the original, a timeout that is not positive is none at all. The longest stands in for that."""

@@ -12,7 +12,6 @@ from spillover.kernels import Ints, Record, inlined, nested, nested_array, real,
 from spillover.learning import Encoding, magnitude, share
 
 PEOPLE = c.POPULATION.bit_length()  # doublings from one person to a whole region
-LONGEST_EPISODE = 40
 MOST_SPEND = int(c.TESTING_COST[c.MAX_TESTING] + SLOTS * (c.OWN_GATE_COST[c.MAX_GATE] + c.FAR_GATE_COST[c.MAX_GATE]))
 WORST_HOSPITAL = len(c.HOSPITAL_BANDS) - 1
 AID_STEP = 25
@@ -67,7 +66,7 @@ def encoding_with_aid(config: Config) -> Encoding:
 @inlined
 def observe(seen: Seen, observation: Observation) -> None:
     observation.progress = share(seen.turn, seen.weeks)
-    observation.weeks_left = share(seen.weeks - seen.turn, LONGEST_EPISODE)
+    observation.weeks_left = share(seen.weeks - seen.turn, c.LONGEST_EPISODE)
     observation.strain_announced = seen.strain_announced != 0
     for steps in range(REGIONS):
         observe_region(seen.reports[round_the_ring(seen.place, steps)], seen.weeks, observation.regions[steps])

@@ -1,10 +1,7 @@
-"""Contagion's bots."""
+"""The bots that follow a rule of thumb."""
 
-from spillover.game import Bot
-from spillover.games.contagion.blind import blind
 from spillover.games.contagion.constants import MAX_GATE, MAX_LOCKDOWN, MAX_TESTING, NEIGHBOUR, SLOTS
-from spillover.games.contagion.expert import expert
-from spillover.games.contagion.records import OWN_HISTORY, Action, Seen
+from spillover.games.contagion.records import Action, Seen
 from spillover.kernels import Ints, draw, inlined, table, u64
 
 # The rates at which the sentinel turns a dial up one step: before the new strain is announced, and after.
@@ -53,13 +50,3 @@ def random(seen: Seen, action: Action, dice: int) -> None:
 @inlined
 def idle(seen: Seen, action: Action, dice: int) -> None:
     pass
-
-
-BOTS = {
-    "sentinel": Bot("Turns each dial up as reported cases pass fixed thresholds.", sentinel),
-    "laggard": Bot("Does nothing until 4% are ill, then locks down once, for three weeks.", laggard, OWN_HISTORY),
-    "random": Bot("Sets every dial at random, and sends no aid.", random),
-    "idle": Bot("Leaves every dial at 0.", idle),
-    "blind": Bot("Follows the best fixed schedule that a search found, and reads no report.", blind),
-    "expert": Bot("Puts a price on an infection, and buys every measure that prevents one for less.", expert),
-}

@@ -1,8 +1,8 @@
 """The best schedules that a search has found for a governor among sentinels who never looks at a report."""
 
-from spillover.games.contagion.constants import SLOTS
+from spillover.games.contagion.constants import HIGH_LEAK, SLOTS
 from spillover.games.contagion.records import Action, Seen
-from spillover.kernels import Ints, inlined, table, u64
+from spillover.kernels import Ints, inlined, table
 
 # By the episode's length. The words are lockdown, testing and the three gates: a digit a week, and then zeros.
 CLEAR = {
@@ -17,6 +17,12 @@ FOG = {
     20: "0000122222333333221 0233333333333333333 11 11 0",
     40: "000011222233333333343344334433333333321 012333333333333333333333333333333333333 11 11 1",
 }
+LEAKY = {
+    6: "0 0 0 0 0",
+    12: "00001122222 01333333333 0 0 0",
+    20: "0000112233444444443 01333333333333333331 1 102 0",
+    40: FOG[40],
+}
 LENGTHS = table([*CLEAR])
 
 
@@ -24,7 +30,7 @@ def dials_by_week(schedule: str, weeks: int) -> list[list[int]]:
     return [[int(word[week : week + 1] or 0) for word in schedule.split()] for week in range(weeks)]
 
 
-SCHEDULES = table([[dials_by_week(kind[weeks], max(kind)) for weeks in CLEAR] for kind in (CLEAR, FOG)])
+SCHEDULES = table([[dials_by_week(kind[weeks], max(kind)) for weeks in CLEAR] for kind in (CLEAR, FOG, LEAKY)])
 
 
 @inlined
@@ -35,7 +41,8 @@ def blind(seen: Seen, action: Action, dice: int) -> None:
         longer += 1
     last_week = LENGTHS[longer] - 1
     week = min(max(0, seen.turn * last_week // max(1, seen.weeks - 1)), last_week)
-    set_dials(action, SCHEDULES[u64(seen.foggy != 0), longer, week])  # type: ignore[arg-type]
+    kind = 2 if seen.leak >= HIGH_LEAK else 1 if seen.foggy else 0
+    set_dials(action, SCHEDULES[kind, longer, week])  # type: ignore[arg-type]
 
 
 @inlined
