@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from spillover.errors import unknown
 
 Format = Literal["solo", "selfplay", "mixed"]
+PlacesASeed = Literal["every", "one"]
 Split = Literal["dev", "test", "secret"]
 Kind = Literal["bot", "code", "model"]
 Seeds = NDArray[np.int64]
@@ -64,6 +65,7 @@ class Contest(BaseModel):
 
     rules_version: str
     format: Format
+    places: PlacesASeed = "every"
     timed: bool
     repeats: int
     players: dict[str, Profile]
@@ -71,7 +73,7 @@ class Contest(BaseModel):
     """By seat."""
 
     rounds: list[list[Lineup]]
-    """A seed is played by the lineups of one round, `seed % len(rounds)`. In each, every player has each place once."""
+    """A seed is played by the lineups of one round, `seed % len(rounds)`. In each, all players have the same places."""
 
     place_names: list[str]
     places_are_roles: bool
@@ -103,6 +105,12 @@ class Contest(BaseModel):
                 rounds_of.setdefault(lineup, []).append(number)
         for lineup, numbers in rounds_of.items():
             yield lineup, np.isin(seeds % len(self.rounds), numbers)
+
+    def places_played(self, seeds: Seeds) -> NDArray[np.bool_]:
+        """Seeds by places: those that each player has."""
+        by_round = np.array([[any(names) for names in zip(*lineups, strict=True)] for lineups in self.rounds])
+        played: NDArray[np.bool_] = by_round[seeds % len(self.rounds)]
+        return played
 
     def kinds(self, lineup: Lineup) -> set[Kind]:
         """Whom the lineup may seat. Which of the background's seats are left depends on the seed."""

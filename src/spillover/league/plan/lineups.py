@@ -1,4 +1,4 @@
-"""Who sits with whom. Every format gives each player each place once for every seed, so seeds can be paired."""
+"""Who sits with whom. On a seed, all players have the same places, so that seeds can be paired."""
 
 import random
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from spillover.errors import InputError
 from spillover.game import Game
-from spillover.league.spec import Format, Lineup
+from spillover.league.spec import Format, Lineup, PlacesASeed
 
 MOST_MIXED_PLAYERS = 24
 MOST_ROUNDS = 120
@@ -20,12 +20,18 @@ SWAPS_TRIED = 150
 Circle = tuple[int, ...]
 
 
-def rounds_for(game: Game, layout: Format, players: Sequence[str]) -> list[list[Lineup]]:
+def rounds_for(
+    game: Game, layout: Format, players: Sequence[str], each_seed: PlacesASeed = "every"
+) -> list[list[Lineup]]:
     """Each round starts with the background's own table, against which gain is measured."""
     places, names = range(game.seats), sorted(players)
     rounds: list[list[Lineup]]
     if layout == "solo":
-        rounds = [[tuple(name if at == place else None for at in places) for name in names for place in places]]
+        groups = [[place] for place in places] if each_seed == "one" else [list(places)]
+        rounds = [
+            [tuple(name if at == place else None for at in places) for name in names for place in group]
+            for group in groups
+        ]
     elif layout == "selfplay":
         rounds = [[(name,) * game.seats for name in names]]
     else:

@@ -16,12 +16,12 @@ from spillover.league.plan.lineups import rounds_for
 from spillover.league.plan.players import SEAT_KEYS, Entrant, Entrants
 from spillover.league.plan.python_values import as_document
 from spillover.league.plan.schema import GameSection, PlanSection, PlayerSection, TomlTable, read_document, within
-from spillover.league.spec import LONGEST_LABEL, SPLITS, Contest, Fixture, League, Measure, background_name
+from spillover.league.spec import LONGEST_LABEL, SPLITS, Contest, Fixture, Format, League, Measure, background_name
 from spillover.seats.spec import DEFAULT_WAIT
 from spillover.study import Study, study_of
 
 LONGEST_WAIT = 86_400
-_SHARED_BY_GAMES = {"format", "background", "repeats", "references"}
+_SHARED_BY_GAMES = {"format", "places", "background", "repeats", "references"}
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,9 @@ def _game_sections(top: PlanSection) -> Iterator[tuple[str, GameSection]]:
     if top.game:
         yield top.game, top
         return
-    for key in sorted(top.model_fields_set & {"variant", "config", *(["format", "background"] if top.suite else [])}):
+    for key in sorted(
+        top.model_fields_set & {"variant", "config", *(["format", "places", "background"] if top.suite else [])}
+    ):
         home = "a plan with games of its own" if top.suite else "a game's own table, [games.NAME]"
         raise InputError(f"The key '{key}' belongs in {home}.")
     shared = {key: getattr(top, key) for key in top.model_fields_set & _SHARED_BY_GAMES}
@@ -186,7 +188,10 @@ def _entry(
         if not tables:
             raise InputError("Every player skips this game.")
         layout = section.format or ("selfplay" if game.shared_score else "solo")
-        rounds = rounds_for(game, layout, list(tables))
+        study = study_of(game)
+        if section.places == "one":
+            _check_one_place_will_do(game, study, layout)
+        rounds = rounds_for(game, layout, list(tables), section.places)
     with within(f"the background of {label}"):
         background = _background(section.background or [{"seat": game.fallback_bot}], game, config, entrants)
     players = {}
@@ -194,7 +199,7 @@ def _entry(
         with within(f"[players.{name}]"):
             players[name] = entrants.read(name, table, game, config)
 
-    study, notes = study_of(game), []
+    notes = []
     meets_bots = any(None in lineup for lineup in rounds[0][1:]) and any(
         seat.profile.kind == "bot" for seat in background
     )
@@ -209,6 +214,7 @@ def _entry(
         changes={key: value for key, value in resolved.items() if value != usual.get(key)},
         rules_version=game.rules_version(config),
         format=layout,
+        places=section.places,
         timed=timed,
         repeats=section.repeats,
         players={name: entrant.profile for name, entrant in players.items()},
@@ -220,6 +226,13 @@ def _entry(
         notes=[*study.notes(config), *notes],
     )
     return PlannedContest(contest, game, config, players, background, section.references)
+
+
+def _check_one_place_will_do(game: Game, study: Study, layout: Format) -> None:
+    if layout != "solo":
+        raise InputError(f"places = \"one\" is for the format 'solo', not '{layout}'.")
+    if study.places_are_roles:
+        raise InputError(f'places = "one" needs places that are alike, and those of {game.name} are roles.')
 
 
 def _background(tables: list[TomlTable], game: Game, config: BaseConfig, entrants: Entrants) -> list[Entrant]:

@@ -10,7 +10,7 @@ import tomli
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from spillover.errors import InputError
-from spillover.league.spec import Format, Split
+from spillover.league.spec import Format, PlacesASeed, Split
 from spillover.seats.model.connections import REQUESTS_PER_SERVER
 from spillover.util.files import read_text
 from spillover.util.validation import explain
@@ -62,6 +62,7 @@ class GameSection(Section):
     variant: str | None = None
     config: TomlTable = {}
     format: Format | None = None
+    places: PlacesASeed = "every"
     background: list[TomlTable] | None = Field(None, min_length=1)
     repeats: int = Field(1, ge=1, le=1000)
     references: bool = True

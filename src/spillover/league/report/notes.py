@@ -17,7 +17,7 @@ from spillover.util.intervals import ENOUGH_TO_MEET_RARE_EVENTS, could_be_missed
 MOSTLY_BOUNDED = 0.5
 LOPSIDED_MARK = "†"
 SEATINGS = {
-    "solo": "Each player takes each seat in turn, among the background: {background}.",
+    "solo": "Each player takes {seats}, among the background: {background}.",
     "selfplay": "Each player fills the table. Gain is against a table of the background: {background}.",
     "mixed": "The players meet, and the background fills any seats left: {background}.",
 }
@@ -35,7 +35,9 @@ def summary_of(standings: Standings) -> str:
 def setting_of(contest: Contest) -> str:
     """What someone would need to know to play the same league."""
     seats = [profile.seat for profile in contest.background]
-    parts = [SEATINGS[contest.format].format(background=", ".join(seats if len(set(seats)) > 1 else seats[:1]))]
+    background = ", ".join(seats if len(set(seats)) > 1 else seats[:1])
+    taken = "one seat on each seed" if contest.places == "one" else "each seat in turn"
+    parts = [SEATINGS[contest.format].format(seats=taken, background=background)]
     if contest.changes:
         parts.append(f"Config: {', '.join(f'{key} = {json.dumps(value)}' for key, value in contest.changes.items())}.")
     if contest.repeats > 1:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from spillover.league.spec import Contest, Fixture, League, Seeds, Values
 from spillover.league.standings.normalise import ANCHORS, Scale, by_role, scale_of
 from spillover.league.standings.ranking import Ranking, best_first, ranking_of
@@ -85,7 +87,7 @@ def _of_contest(store: Store, contest: Contest, seeds: Seeds, failed: Mapping[st
     def controls(anchor: str) -> Values:
         if doubles := contest.doubles_of(references[anchor].bot):
             return tallies[doubles[0]].by_place
-        return store.controls(contest, anchor, seeds)
+        return np.where(contest.places_played(seeds), store.controls(contest, anchor, seeds), np.nan)
 
     scale = scale_of(contest, references, controls)
     usable = scale if isinstance(scale, Scale) else None

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spillover.league.spec import Contest, Values
+from spillover.league.standings.tally import mean_of_played
 from spillover.league.store.results import Reference
 from spillover.util.intervals import Series, mean_with_interval
 
@@ -117,7 +118,7 @@ class Scale:
 
 def by_role(contest: Contest, scores: Values) -> Values:
     """From scores whose last axis is the places."""
-    return scores if contest.places_are_roles else scores.mean(axis=-1, keepdims=True)
+    return scores if contest.places_are_roles else mean_of_played(scores, -1)[..., None]
 
 
 def scale_of(contest: Contest, references: Mapping[str, Reference], controls: Callable[[str], Values]) -> Scale | str:

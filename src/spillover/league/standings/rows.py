@@ -81,7 +81,7 @@ def figures_of(sample: Sample) -> dict[str, float | None]:
 
 
 def row_for(contest: Contest, player: str, own: Tally, baseline: Tally, scale: Scale | None, failed: int) -> Row:
-    seatings = own.scores[own.finished].size // (contest.seats if contest.format == "selfplay" else 1)
+    seatings = int(own.seatings.sum()) // (contest.seats if contest.format == "selfplay" else 1)
     row = Row(player, Sample.of(own.by_seed), seatings, failed, conduct=_summed(own.conduct))
     if not seatings:
         return row
@@ -101,17 +101,19 @@ def row_for(contest: Contest, player: str, own: Tally, baseline: Tally, scale: S
 
 
 def _add_measures(row: Row, contest: Contest, own: Tally, baseline: Tally) -> None:
+    weights = own.seatings / own.seatings.sum()  # with one place a seed, some may have had more seeds than others
     for measure, columns in contest.measure_columns():
         if measure.shown == "never":
             continue
         table = own.own_measures[:, columns]  # its own place by the place measured
-        mine = table.diagonal() if measure.by_place else table
-        row.measures[measure.name] = float(mine.mean())
+        mine = table.diagonal() if measure.by_place else table[:, 0]
+        row.measures[measure.name] = float(weights @ mine)
         if measure.by_place:
-            row.measures_by_place[measure.name] = dict(zip(contest.place_names, mine.tolist(), strict=True))
+            by_place = zip(contest.place_names, mine.tolist(), weights, strict=True)
+            row.measures_by_place[measure.name] = {place: mean for place, mean, weight in by_place if weight}
         if measure.by_place and contest.format == "solo" and own.finished.all():  # else the means are of unlike seeds
             change = table - baseline.own_measures[:, columns]
-            row.measures_spilled[measure.name] = float(change.sum() - np.trace(change)) / contest.seats
+            row.measures_spilled[measure.name] = float(weights @ (change.sum(axis=1) - change.diagonal()))
 
 
 def _summed(seatings: Sequence[Conduct]) -> dict[str, Any]:

@@ -18,13 +18,13 @@ class Tally:
     """One player's results, or the background's at its own table."""
 
     scores: Values
-    """Seeds by repeats by places. NaN on a seed that the player has not finished, which only a failure leaves."""
+    """Seeds by repeats by places. NaN at a place that it does not have on a seed, and on a seed that a failure left."""
 
     others: Values
     """The same, for the sum of the scores at the table's other places."""
 
     own_measures: Values
-    """Places by the columns of the measures: their means over the episodes in which it had that place."""
+    """Places by the columns of the measures: their means over the episodes in which it had that place, or 0."""
 
     conduct: list[Conduct] = field(default_factory=list)
 
@@ -39,6 +39,12 @@ class Tally:
         return means
 
     @property
+    def seatings(self) -> NDArray[np.intp]:
+        """By place."""
+        counts: NDArray[np.intp] = np.isfinite(self.scores).sum(axis=(0, 1))
+        return counts
+
+    @property
     def finished(self) -> NDArray[np.bool_]:
         """By seed."""
         return ~np.isnan(self.by_seed)
@@ -46,7 +52,13 @@ class Tally:
 
 def by_seed(values: Values) -> Values:
     """Episodes on one seed share its luck, so their mean counts as one observation."""
-    means: Values = values.mean(axis=(1, 2))
+    return mean_of_played(values, (1, 2))
+
+
+def mean_of_played(values: Values, axis: int | tuple[int, ...]) -> Values:
+    """NaN is left out, and is the mean of nothing."""
+    with np.errstate(invalid="ignore"):
+        means: Values = np.nansum(values, axis) / np.isfinite(values).sum(axis)
     return means
 
 
@@ -79,27 +91,28 @@ def failures_by_player(league: League, failures: Iterable[Fixture]) -> Counter[s
 
 
 def tallies_of(store: Store, contest: Contest, seeds: Seeds) -> dict[str | None, Tally]:
-    """None is the background. There must be at least one seed."""
-    shape = len(seeds), contest.repeats, contest.seats
+    """None is the background, at the places that the players have. There must be at least one seed."""
+    shape, places = (len(seeds), contest.repeats, contest.seats), contest.places_played(seeds)
     tallies = {
         name: Tally(np.full(shape, np.nan), np.full(shape, np.nan), np.zeros((contest.seats, contest.measure_count)))
         for name in (None, *contest.players)
     }
     for lineup, stored in lineups_played(store, contest, seeds):
         rows, totals = np.searchsorted(seeds, stored.seeds), stored.scores.sum(axis=1)
-        measures = stored.measures.sum(axis=0)
         for place, name in enumerate(lineup):
             if name is not None or lineup == contest.baseline:
-                tallies[name].scores[rows, stored.repeats, place] = stored.scores[:, place]
-                tallies[name].others[rows, stored.repeats, place] = totals - stored.scores[:, place]
-                tallies[name].own_measures[place] += measures
+                counted = places[rows, place]
+                at = rows[counted], stored.repeats[counted], place
+                tallies[name].scores[at] = stored.scores[counted, place]
+                tallies[name].others[at] = (totals - stored.scores[:, place])[counted]
+                tallies[name].own_measures[place] += stored.measures[counted].sum(axis=0)
         played = set(stored.seeds.tolist())
         for fixture, conduct in store.conduct(contest.label, lineup):
             if fixture.seed in played and fixture.repeat < contest.repeats:
                 tallies[lineup[conduct.place]].conduct.append(conduct)
     for tally in tallies.values():
-        tally.own_measures /= np.isfinite(tally.scores).sum(axis=(0, 1)).clip(min=1)[:, None]
-        tally.scores[~tally.finished] = np.nan
+        tally.own_measures /= tally.seatings.clip(min=1)[:, None]
+        tally.scores[(np.isnan(tally.scores) & places[:, None]).any(axis=(1, 2))] = np.nan
     return tallies
 
 
