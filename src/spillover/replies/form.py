@@ -134,7 +134,7 @@ class Form:
         types = {_TYPE_NAMES.get(type(part)) for entry in objects for part in entry.values()}
         share = len(names & {*self.words, _fold(key)}) / max(1, len(names))
         if _TYPE_NAMES[type(value)] == self.type:
-            mere_names = not objects and not any(word[-1].isdigit() for word in words)
+            mere_names = not objects and not any(word[-1].isdigit() for word in words) and not _holds_rows(value)
             if share or not (mere_names or words.isdisjoint(self.words)):
                 return share, Likeness.SHAPE_AND_WORDS
             return 0, Likeness.SHAPE if types == {part.type for part in record.parts.values()} else Likeness.NONE
@@ -166,6 +166,11 @@ def quoted(keys: Mapping[str, Any]) -> str:
 
 def _is_near_miss(name: str, key: str) -> bool:
     return SequenceMatcher(None, name[:40], key).ratio() > 0.7
+
+
+def _holds_rows(value: Json | list[Any]) -> bool:
+    """Such as [[NAME, 10]] for [{"to": NAME, "amount": 10}]."""
+    return any(isinstance(entry, list) for entry in value)
 
 
 def _is_flat(value: Json, key: str) -> bool:

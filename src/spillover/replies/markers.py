@@ -16,8 +16,8 @@ class Marker(NamedTuple):
 
 
 def _tag(names: str) -> Marker:
-    """As in <think>, <seed:think>, <longcat_think> and <think mode="deep">."""
-    name = rf"(?:\w{{1,20}}:|longcat_)?(?:{names})(?::\w{{1,20}})?"
+    """As in <think>, <seed:think>, <longcat_think>, <thinking_process> and <think mode="deep">, but not <no_think>."""
+    name = rf"(?!no_)(?:\w{{1,20}}[:|_])?(?:{names})(?::\w{{1,20}}|_process|_fast(?:er)?)?"
     return Marker(rf"<{name}(?: [^<>\n]{{0,100}})?>", rf"</{name} ?>")
 
 
@@ -28,18 +28,21 @@ MARKERS = (
     _tag("inner_monologue"),
     _tag("reflection"),
     _tag("analysis"),
-    Marker(r"\[THINK\]", r"\[/THINK\]"),  # Magistral
+    Marker(r"\[(?:THINK|THINKING|REASONING)\]", r"\[/(?:THINK|THINKING|REASONING)\]"),  # Magistral
     Marker("◁think▷", "◁/think▷"),  # Kimi
     Marker(  # gpt-oss
         r"<\|channel\|>\s?analysis(?:<\|message\|>)?",
         r"<\|channel\|>\s?final",
         r"<\|end\|>(?:<\|start\|>assistant)?|<\|channel\|>commentary",
     ),
-    Marker(r"\A\s*+(?-i:analysis)(?=[^ :,.])", "assistantfinal", "assistantcommentary"),  # the same, less its tokens
+    Marker(  # the same, less its tokens
+        r"\A\s*+(?-i:(?:assistant)?analysis)(?=[^ :,.])", "assistantfinal", "assistantcommentary"
+    ),
     Marker(r"<\|channel>thought", r"<channel\|>"),  # Gemma
     Marker("<unused94>", "<unused95>"),  # MedGemma
     Marker(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),  # Cohere
     Marker(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),  # OpenThinker, Sky-T1
+    Marker(r"<\|(?:think|thought)_start\|>", r"<\|(?:think|thought)_end\|>"),
     Marker(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),  # Apertus
     Marker(r"<\|think(?:ing)?\|>", r"<\|/think(?:ing)?\|>", r"<\|end\|>|<\|content\|>"),  # Solar
     Marker(r"\A\s*+Here is my thought process:", "Here(?: i|')s my response:"),  # Granite

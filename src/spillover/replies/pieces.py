@@ -1,13 +1,16 @@
 """A model's text as a row of pieces: reasoning, whole objects and broken ones. The prose between them is dropped."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import pyjson5
 
+from spillover.errors import brief
 from spillover.replies.markers import MARKERS
 from spillover.reply_values import DEEPEST_REPLY
 
@@ -37,6 +40,10 @@ _BLOCK_ENDS = {
 
 _QUOTES = "\"'“”„\u2018\u2019\uff02"
 _COLON = "[:\uff1a]"
+_LAST_WORD = (
+    r"\b(?:final(?: (?:answer|reply|response|decision|move|json))?(?: is)?|correction|instead|actually|on reflection)"
+    r"(?:[\s*:,`]|json){1,40}+"
+)
 _STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)'
 _TOKEN = re.compile(
     rf"""(?P<string>{_STRING}|(?<!\w)'(?:[^'\\\n]++|\\.)*+'?)
@@ -71,6 +78,7 @@ def _landmarks(keys: tuple[str, ...]) -> re.Pattern[str]:
         "group": rf"\{{(?:[^{{}}<\[◁{_QUOTES}]{{0,200}}+\}})?",
         "loose_key": rf"{quote}\w{{1,200}}+{quote}\s*+{_COLON}",
         "key_after_end": rf"(?<=\}})(?:\s*+,\s*+{quote}?(?:{key}){quote}?|{quote}?(?:{key}){quote})\s*+[:=]",
+        "last_word": rf"{_LAST_WORD}(?=\[?\s*+\{{|{quote}(?:{key}){quote}\s*+:)",
         "loose_brace": r"\}",
         "listed_key": rf"\[\s*+{quote}(?:{key}){quote}\s*+:",
         "tagged_key": rf"<(?:parameter(?:=| name=.)|arg_key>)(?:{key})\b",
@@ -109,6 +117,8 @@ def pieces_of(text: str, keys: tuple[str, ...] = ()) -> Iterator[Piece]:
         elif kind == "loose_brace" and loose_key is not None:
             yield Broken(_outside_braces(text, loose_key), text[loose_key:position])
             loose_key = None
+        elif kind == "last_word" and keys and object_end > reasoning_end:  # so what came before was a draft
+            yield Broken(f"The last answer, {text[position : position + 60]!r}, is not an object with a reply's keys.")
         elif kind == "tagged_key":
             yield Broken("The reply is written as a tool call's tags, not as a JSON object.")
             position = _end_of_tags(text, position)
@@ -123,7 +133,7 @@ def decode(source: str, *, closed: bool = True) -> Any:
     """The value that this JSON5 stands for, with its punctuation mended; or `Broken`."""
     mended = _TOKEN.sub(_mend, source)
     try:
-        return pyjson5.decode(mended, maxdepth=DEEPEST_REPLY)
+        value = pyjson5.decode(mended, maxdepth=DEEPEST_REPLY)
     except pyjson5.Json5NestingTooDeep:
         return Broken(f"The JSON object is nested more than {DEEPEST_REPLY} levels deep.", source)
     except pyjson5.Json5DecoderException as error:
@@ -132,6 +142,23 @@ def decode(source: str, *, closed: bool = True) -> Any:
         place = re.search(r"near (\d+)", str(error.message))
         offset = int(place[1]) if place else 0
         return Broken(f"The JSON object is malformed near {mended[max(0, offset - 20) : offset + 20]!r}.", source)
+    if contested := _contested_keys(mended):
+        return Broken(f"One JSON object gives the key {brief(contested[0])} two different values.", source)
+    return value
+
+
+def _contested_keys(source: str) -> list[str]:
+    """Two entries that run together repeat their keys, and a parser drops the first. Only JSON's own can tell."""
+    contested: list[str] = []
+
+    def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        kept = dict(pairs)
+        contested.extend(key for key, value in pairs if value is not kept[key] and value != kept[key])
+        return kept
+
+    with suppress(ValueError):
+        json.loads(source, object_pairs_hook=note)
+    return contested
 
 
 def _mend(token: re.Match[str]) -> str:
