@@ -62,6 +62,26 @@ def test_a_server_that_ignores_the_output_limit_passes_the_limit_of_cost_no_more
     assert len(server.received) == 2
 
 
+@pytest.mark.parametrize(
+    "half",
+    [
+        Raw(200, '{"choices": [', {"Content-Length": 1000, "Connection": "close"}),
+        Says('{"lockdown": ', ending="abort", tokens=None),
+    ],
+)
+def test_an_answer_that_breaks_off_uncounted_keeps_its_reserve(half):
+    with ModelServer(lambda request: half) as server, pytest.raises(CostLimitError, match=r"\$0.10 is held"):
+        spillover.play("contagion", [server.model(**A_DIME_A_CALL)], max_cost=0.15)
+    assert len(server.received) == 1
+
+
+def test_a_server_that_charges_for_a_model_said_to_be_free_is_kept_to_the_limit():
+    dime = Raw(200, {"choices": [{"message": {"content": MOVE}}], "usage": {"cost": 0.1}})
+    with ModelServer(lambda request: dime) as server, pytest.raises(CostLimitError):
+        spillover.play("contagion", [server.model(price=0)], max_cost=0.25)
+    assert len(server.received) == 2
+
+
 def test_calls_that_the_clock_cuts_off_at_a_live_table_are_charged_and_shown(tmp_path):
     table = ["signals", "--port", 0, "--fill", "openai:m", "--clock", 0.2, "--max-cost", 1.05, "--out", "a.replay"]
     with ModelServer(lambda request: SILENCE) as server:

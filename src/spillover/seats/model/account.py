@@ -47,7 +47,7 @@ class Account:
         self._on_change = on_change
         self._open: set[Reserve] = set()
         self._reserve_closed = asyncio.Event()
-        self._dearest: defaultdict[str, float] = defaultdict(float)
+        self._dearest: defaultdict[tuple[str, str], float] = defaultdict(float)
         self._refusal: CostLimitError | None = None
 
     @property
@@ -74,8 +74,8 @@ class Account:
     async def reserve(self, model: Model, worst_case: float | None) -> Reserve:
         """Wait until the limit covers the call. CostLimitError if it never will."""
         while True:
-            # A server that has ignored the output limit once may do so again.
-            amount = max(worst_case or 0, self._dearest[model.model]) if worst_case else 0
+            # A server that has once passed the output limit, or the price, may do so again.
+            amount = max(worst_case or 0, self._dearest[model.address(), model.model])
             if not amount or self.limit is None:
                 break
             if self._refusal:  # for cheaper calls too, since they could complete nothing
@@ -101,7 +101,8 @@ class Account:
             )
         self.spent += cost or 0
         if (cost or 0) > reserve.amount:
-            self._dearest[reserve.model.model] = max(self._dearest[reserve.model.model], cost or 0)
+            served = reserve.model.address(), reserve.model.model
+            self._dearest[served] = max(self._dearest[served], cost or 0)
         self._close(reserve, cost)
 
     def keep(self, reserve: Reserve) -> None:

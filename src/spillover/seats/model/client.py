@@ -24,7 +24,7 @@ SHORTEST_SECRET = 8
 class Outcome(NamedTuple):
     result: Completion | Fault
     usage: Usage | None
-    """None if the call never returned."""
+    """None if the call never returned whole, so that what it took is not known."""
 
 
 class Client:
@@ -56,6 +56,8 @@ class Client:
             response = await wire.send(self._http, request)
         except wire.TooLargeError as error:
             return Outcome(Fault("lasting", str(error)), None)
+        except wire.BrokenOffError as error:
+            return Outcome(Fault("no answer", "its answer broke off on the way", str(error)), None)
         except Exception as error:  # httpx passes on the errors of its SOCKS and TLS libraries as they are
             return Outcome(faults.fault_of_connection(error, self._options, wire.proxy_of(request)), Usage())
         may_rename = (
@@ -76,7 +78,8 @@ class Client:
         if (completion := completion_in(response.body)) is None:
             return Outcome(faults.fault_of_stranger(response, self._options), usage_of(self._options, stated))
         if fault := faults.fault_of_answer(completion, bill.output_tokens):
-            return Outcome(fault, usage_of(self._options, stated))
+            is_uncounted = (completion.text or completion.reasoning) and bill.output_tokens is bill.cost is None
+            return Outcome(fault, None if is_uncounted else usage_of(self._options, stated))
         is_full = self._options.provider == "openai-responses" and bill.output_tokens == self._options.output_limit
         if is_full and completion.ending == "complete":  # as llama.cpp calls every response
             completion = replace(completion, ending="cut off", why="max_output_tokens")

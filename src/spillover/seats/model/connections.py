@@ -74,7 +74,7 @@ class Connections:
             finally:
                 if call.usage is None:
                     self.account.keep(reserve)
-                    attempt.charge(Usage(unsettled=worst_case and reserve.amount))
+                    attempt.charge(Usage(unsettled=None if worst_case is None else reserve.amount))
                 else:
                     self.account.settle(reserve, call.usage.cost)
                     attempt.charge(call.usage)

@@ -29,6 +29,10 @@ class TooLargeError(Exception):
     """A body that no model's answer could fill."""
 
 
+class BrokenOffError(Exception):
+    """A body that stopped short, after its server had accepted the request."""
+
+
 @dataclass(frozen=True)
 class Response:
     status: int
@@ -61,10 +65,15 @@ async def send(http: httpx2.AsyncClient, request: httpx2.Request) -> Response:
     request.extensions["trace"] = partial(_on_progress, request)
     content = bytearray()
     async with aclosing(await http.send(request, stream=True)) as response:
-        async for chunk in response.aiter_bytes():
-            content += chunk
-            if len(content) > LARGEST_BODY:
-                raise TooLargeError(f"its server's answer is larger than {LARGEST_BODY // 2**20} MiB")
+        try:
+            async for chunk in response.aiter_bytes():
+                content += chunk
+                if len(content) > LARGEST_BODY:
+                    raise TooLargeError(f"its server's answer is larger than {LARGEST_BODY // 2**20} MiB")
+        except httpx2.RequestError as error:
+            if response.is_success:
+                raise BrokenOffError(str(error) or type(error).__name__) from error
+            raise
     text = _HEARTBEATS.sub("", content.decode("utf-8-sig", errors="replace"), count=1)
     return Response(response.status_code, response.headers, text, _object_in(text))
 
