@@ -108,6 +108,20 @@ def test_a_write_that_fails_is_named_and_the_scores_are_still_printed(tmp_path):
     assert all(words in done.stdout for words in ("Week 4 of 4", "Score", "Transcript: a.transcript.jsonl"))
 
 
+def test_an_error_that_ends_play_holds_the_turns_played(tmp_path):
+    def script(request):
+        (tmp_path / "a.replay").mkdir(exist_ok=True)
+        return MOVE
+
+    with ModelServer(script) as server:
+        with pytest.raises(InputError, match="Cannot write") as unwritten:
+            spillover.play("contagion", [server.model()], out=tmp_path / "a.replay", **SHORT)
+        server.script = lambda request: MOVE if request.view["week"] < 2 else Raw(401, {})
+        with pytest.raises(SeatError) as refused:
+            spillover.play("contagion", [server.model()], **SHORT)
+    assert (unwritten.value.episode.turn, refused.value.episode.turn) == (4, 2)
+
+
 def test_the_transcript_of_a_run_with_the_very_same_moves_is_refused(tmp_path):
     for name in "ab":
         spillover.play("contagion", [lambda view: MOVE], out=tmp_path / f"{name}.replay", **SHORT)

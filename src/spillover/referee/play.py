@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from spillover.episode import Episode, episode_of
-from spillover.errors import CostLimitError
+from spillover.errors import CostLimitError, SpilloverError
 from spillover.game import fill_table
 from spillover.games import find_game
 from spillover.match import AnyMatch, Match
@@ -34,7 +34,8 @@ def play(
     """Play one episode and return it, finished.
 
     `seats` are filled in order, and the rest by `fill` or the game's fallback bot. With `out`, the replay is written
-    there and the transcript beside it, as the game goes on. A seat that cannot play raises SeatError.
+    there and the transcript beside it, as the game goes on. A seat that cannot play raises SeatError. That error, and
+    that of a limit of cost or a failed write, holds what was played as its `episode`.
     """
     rules = find_game(game)
     match: AnyMatch = Match.start(rules.engine, rules.config.resolve(config, variant=variant, seed=seed))
@@ -48,9 +49,13 @@ def play(
         files=None if out is None else RecordFiles(rules, Path(out)),
     )
     try:
-        play_alone(referee)
-    finally:
-        referee.save()
+        try:
+            play_alone(referee)
+        finally:
+            referee.save()
+    except (SpilloverError, OSError) as error:
+        vars(error)["episode"] = episode_of(rules, referee.match)
+        raise
     return episode_of(rules, referee.match)
 
 

@@ -28,6 +28,7 @@ def play(
     """Play one episode, and write its replay."""
     from spillover.cli import output
     from spillover.cli.commentary import Commentary, conclude, print_paths
+    from spillover.errors import InputError
     from spillover.game import fill_table
     from spillover.games import find_game
     from spillover.match import AnyMatch, Match
@@ -58,7 +59,10 @@ def play(
         try:
             play_alone(referee)
         except BaseException:
-            referee.save()
+            try:
+                referee.save()
+            except (InputError, OSError) as error:  # it must not hide why the run stopped
+                output.warn(str(error))
             print_paths(files.paths, output.err)
             raise
     conclude(referee, console, print_json)
