@@ -2,24 +2,25 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from spillover.decisions import decision_from
-from spillover.seats.choosing import make_seat
 
 import spillover
 from spillover.games import find_game
-from spillover.seats.ask import Answer, ask
+from spillover.replies.open_turn import OpenTurn, decision_from
+from spillover.seats.ask import ask
 from spillover.seats.base import Request
 from spillover.seats.model import faults
 from spillover.seats.model.bills import bill_in
 from spillover.seats.model.completions import completion_in
 from spillover.seats.model.connections import Connections
 from spillover.seats.model.wire import Response
+from spillover.seats.spec import SeatSpec
 from tests.support import conformance
 from tests.support.model_server import ModelServer, Raw, Says
 
@@ -40,22 +41,24 @@ def first_turn(server, response, provider="openai", game="contagion"):
     """What comes of one response in seat 0, and its cost: a decision, or "invalid", "retry" or "stop"."""
     server.received.clear()
     server.script = lambda request: response if len(server.received) == 1 else Raw(401, {})  # which is free, and final
-    rules, match, answer = find_game(game), opening(game), Answer()
-    view, read = partial(rules.view, match, 0), partial(decision_from, rules, match, 0)
+    rules, match, attempts = find_game(game), opening(game), []
+    turn = OpenTurn.of(rules, match, 0, tries=2)
+    request = Request(turn=1, view=partial(rules.view, match, 0), read=turn.read, notify=lambda text: None)
 
     async def decide():
         async with Connections() as connections:
-            seat = make_seat(server.model(provider, price=(2, 10, 0.5)), rules, match.config, 0, connections)
-            await ask(seat, Request(turn=1, view=view, read=read, notify=lambda text: None), answer)
+            seat = SeatSpec.of(server.model(provider, price=(2, 10, 0.5))).seat(rules, match.config, 0, connections)
+            with suppress(spillover.SeatError):
+                await ask(seat, request, turn, attempts)
 
     asyncio.run(decide())
-    if answer.decision:
-        outcome = replace(answer.decision, latency_ms=0)
+    if turn.decision:
+        outcome = replace(turn.decision, latency_ms=0)
     elif len(server.received) == 1:
         outcome = "stop"
     else:
         outcome = "invalid" if server.received[1].is_retry else "retry"
-    return outcome, answer.attempts[0].cost
+    return outcome, attempts[0].cost
 
 
 @cache
