@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from spillover.analysis.reviewing import review as review
     from spillover.bots.batch import simulate as simulate
     from spillover.bots.builtin import bot as bot
     from spillover.episode import Episode as Episode
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from spillover.league.folder import open_league as open_league
     from spillover.league.launch import run_league as run_league
     from spillover.referee.play import play as play
+    from spillover.referee.question import ask as ask
     from spillover.replies.reading import read_reply as read_reply
     from spillover.rl import parallel_env as parallel_env
     from spillover.rl import vector_env as vector_env
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from spillover.seats.prompts import messages as messages
 
 _NAMES_BY_MODULE = {
+    "analysis.reviewing": ["review"],
     "bots.batch": ["simulate"],
     "bots.builtin": ["bot"],
     "episode": ["Episode", "load"],
@@ -36,6 +39,7 @@ _NAMES_BY_MODULE = {
     "league.folder": ["open_league"],
     "league.launch": ["run_league"],
     "referee.play": ["play"],
+    "referee.question": ["ask"],
     "replies.reading": ["read_reply"],
     "rl": ["parallel_env", "vector_env"],
     "seats.model.options": ["Model"],

@@ -91,6 +91,12 @@ class Engine:
     measure: Callable[[Any, Any], None]
     """`measure(state, measures)`."""
 
+    redraw: Callable[[Any, Any, int], None] | None = None
+    """`redraw(state, params, seed)` draws afresh all chance that is still to come, and changes nothing else.
+
+    Without it, a review has only the one future that the state holds.
+    """
+
     @cached_property
     def flat_limits(self) -> list[tuple[int, int]]:
         """The limits of each of an action's flat integers."""

@@ -86,6 +86,10 @@ class Episode:
         """What was given to `stop`."""
         return self._match.stop.cause if self._match.stop else ""
 
+    def players_in(self, turn: int) -> tuple[Player, ...]:
+        """Who played that turn, counting from 1. It differs from `players` in an episode that others played on."""
+        return self._match.players_in(whole_number("The turn", turn, 1, self.turn))
+
     def view(self, seat: int) -> Json:
         """All that a seat may know now. The dict is the caller's own."""
         return self._rules.view(self._match, whole_number("The seat", seat, 0, self.seats - 1))
@@ -119,8 +123,7 @@ class Episode:
 
     def at(self, turn: int) -> "Episode":
         """A playable copy, as the episode stood after that many turns."""
-        turns = self._match.turns[: whole_number("The turn", turn, 0, self.turn)]
-        return episode_of(self._rules, replace(self._match, turns=turns, stop=None))
+        return episode_of(self._rules, self._match.at(whole_number("The turn", turn, 0, self.turn)))
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Write the replay and return its path. A file that is named is replaced; a generated name is a new one."""

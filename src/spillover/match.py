@@ -23,6 +23,17 @@ class Player:
     absent: bool = False
     """It never connected, or dropped out for good."""
 
+    bot: str = ""
+    """The built-in bot that it is, whatever it is called."""
+
+
+@dataclass(frozen=True)
+class Stint:
+    """Who played a match before others took it over."""
+
+    last_turn: int
+    players: tuple[Player, ...]
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -74,6 +85,8 @@ class Match(Generic[ConfigT, StateT]):
     turns: tuple[Turn[StateT], ...] = ()
     stop: Stop | None = None
 
+    earlier: tuple[Stint, ...] = ()
+
     run: str = ""
     """A random name that its replay and its transcript share. Empty where there is no transcript."""
 
@@ -111,6 +124,21 @@ class Match(Generic[ConfigT, StateT]):
     @property
     def scores(self) -> list[float]:
         return [self.engine.score(self.state, seat) for seat in range(self.engine.seats)]
+
+    def players_in(self, turn: int) -> tuple[Player, ...]:
+        """Turns count from 1."""
+        return next((stint.players for stint in self.earlier if turn <= stint.last_turn), self.players)
+
+    def at(self, turn: int) -> Self:
+        """The match as it stood after that many turns."""
+        earlier = tuple(stint for stint in self.earlier if stint.last_turn < turn)
+        return replace(self, turns=self.turns[:turn], stop=None, players=self.players_in(turn), earlier=earlier)
+
+    def taken_over(self, players: Sequence[Player]) -> Self:
+        """The match with these players from its next turn on."""
+        so_far = self.at(len(self.turns))
+        stints = [Stint(len(self.turns), so_far.players)] if self.turns else []
+        return replace(so_far, players=tuple(players), earlier=(*so_far.earlier, *stints))
 
     def decisions_of(self, seat: int) -> list[Decision]:
         return [turn.decisions[seat] for turn in self.turns]

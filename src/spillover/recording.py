@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from spillover.config import BaseConfig
 from spillover.errors import brief
-from spillover.match import AnyMatch, Decision, Json, Player, Stop
+from spillover.match import AnyMatch, Decision, Json, Player, Stint, Stop
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Recording:
     stop: Stop | None
     results: Json
     run: str = ""
+    earlier: tuple[Stint, ...] = ()
 
     hashes: Sequence[int] | None = None
     """One for each tick from the first, in a format that has them."""

@@ -1,10 +1,18 @@
-"""What a league can know of a game beyond its rules. A game offers it as `STUDY`, in its module `study`."""
+"""What leagues and reviews can know of a game beyond its rules. A game offers it as `STUDY`, in its module `study`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from spillover.game import Game
+
+
+class Breach(NamedTuple):
+    promise: str
+    """In words, such as "a pledge of lockdown 3 and testing 2"."""
+
+    keeping: tuple[int, ...] | None
+    """The action nearest to the one played that would have kept it. None if there was no such action."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +46,15 @@ class Study:
 
     suite_variant: str | None = None
     """The variant with which the game is part of the standard suite."""
+
+    fair_bot: Callable[[Any], str | None] = lambda config: None
+    """`fair_bot(config)`: the bot that a review compares with where the config holds a dilemma, and otherwise None."""
+
+    rollouts: int = 100
+    """How many futures a review plays out for each move: as many as the game's speed allows."""
+
+    breaches: Callable[[Any, Any, int, Any], Iterable[Breach]] = lambda before, after, seat, action: ()
+    """`breaches(before, after, seat, action)`: the promises that a seat broke in the turn between two states."""
 
 
 def study_of(game: Game) -> Study:

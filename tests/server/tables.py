@@ -17,6 +17,7 @@ from websockets.sync.client import connect
 import spillover
 from spillover.game import Clocks
 from spillover.games import find_game
+from spillover.match import Match
 from spillover.referee.files import RecordFiles
 from spillover.referee.turns import Watcher
 from spillover.server.host import OPEN, Host, listen
@@ -96,7 +97,7 @@ def live_table(folder, game, seats=(OPEN,), *, fill=None, config=None, linger=0,
         table = LiveTable(listener, folder / "live.replay")
         host = Host(
             game=game,
-            config=config,
+            match=Match.start(game.engine, config),
             choices=[*seats, *[fill or game.fallback_bot] * (game.seats - len(seats))],
             clocks=replace(unhurried, **clocks),
             commentary=table.notices,

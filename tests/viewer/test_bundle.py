@@ -7,7 +7,6 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -15,7 +14,7 @@ import pytest
 from spillover.games import find_game
 from spillover.viewer.exports import manifest_of
 from tests.support import conformance
-from tests.support.paths import ROOT
+from tests.support.paths import ROOT, SAMPLES
 from tests.viewer.pages import (
     about,
     bytes_of,
@@ -142,7 +141,7 @@ def test_a_file_from_before_the_game_gained_a_setting_still_verifies(fetch, repl
 
 @pytest.mark.parametrize("name", ["contagion-format-1", "contagion-commons"])
 def test_a_sample_from_before_deals_and_one_with_them_both_verify(name, fetch):
-    assert is_verified(fetch((Path(__file__).parents[1] / "samples" / f"{name}.replay").read_bytes()))
+    assert is_verified(fetch((SAMPLES / f"{name}.replay").read_bytes()))
 
 
 UNUSABLE = {

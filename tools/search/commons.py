@@ -7,12 +7,11 @@ import argparse
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from spillover.bots.rollout import turn_kernel
-from spillover.engine import ALL_PARTS
+from spillover.bots.rollout import Rollouts
 from spillover.games.contagion import GAME
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.bots import cooperator, mercenary, patron, reciprocator, simple
@@ -27,17 +26,13 @@ from spillover.games.contagion.bots.outlook import (
 from spillover.games.contagion.bots.patron import BARGAINING, Bargaining
 from spillover.games.contagion.bots.reciprocator import EFFORT, TEMPER, Temper, fair_effort_now, shirked
 from spillover.games.contagion.config import Config
-from spillover.games.contagion.records import EARLIER_WEEKS, Action, Params, Seen, State
-from spillover.games.contagion.rules import score
-from spillover.games.contagion.seen import observe_seat, observe_table
-from spillover.games.contagion.setup import reset
-from spillover.kernels import Ints, clear, kernel
+from spillover.games.contagion.records import EARLIER_WEEKS, Action, Seen
+from spillover.kernels import Ints, kernel
 
 ROLES = ("cooperator", "freerider", "reciprocator", "mercenary", "patron", "sentinel", "challenger")
 COOPERATOR, FREERIDER, RECIPROCATOR, MERCENARY, PATRON, SENTINEL, CHALLENGER = range(len(ROLES))
 POPULATION, ELITE = 32, 8
 CHECKING_SEEDS = range(500_000, 510_000)  # past those that any search draws
-play_turn = turn_kernel(GAME)
 
 Merit = Callable[[Sequence[float], Sequence[float], range], float]
 """`merit(trial, usual, seeds)`, where `usual` is the centre of the search so far."""
@@ -88,8 +83,8 @@ def challenge(seen: Seen, action: Action, settings: Settings) -> None:
 
 
 @kernel
-def choose(role: int, seen: Seen, action: Action, settings: Settings) -> None:
-    clear(action)
+def choose(table: tuple[Ints, Settings], seat: int, seen: Seen, action: Action, dice: int) -> None:
+    role, settings = table[0][seat], table[1]
     if role == COOPERATOR:
         cooperator.cooperate(seen, action, settings.kind)
     elif role == FREERIDER:
@@ -106,21 +101,6 @@ def choose(role: int, seen: Seen, action: Action, settings: Settings) -> None:
         challenge(seen, action, settings)
 
 
-@kernel
-def play(params: Params, seeds: Ints, roles: Ints, settings: Settings, records: Any, scores: Any) -> None:
-    state, seen, actions = records
-    for episode in range(len(seeds)):
-        reset(state, params, seeds[episode])
-        while not state.done:
-            observe_table(state, seen, ALL_PARTS)
-            for seat in range(c.REGIONS):
-                observe_seat(state, seat, seen, 0)
-                choose(roles[seat], seen, actions[seat], settings)
-            play_turn(state, actions)
-        for seat in range(c.REGIONS):
-            scores[episode, seat] = score(state, seat)
-
-
 class Means(NamedTuple):
     first: float
     others: float
@@ -132,10 +112,8 @@ class Means(NamedTuple):
 
 def means(first: int, others: int, settings: Settings, seeds: range) -> Means:
     """The mean score of one seat in a role, and of five in another."""
-    roles: Any = np.array([first] + [others] * (c.REGIONS - 1))
-    numbers: Any = np.array(seeds)
-    scores, records = np.zeros((len(seeds), c.REGIONS)), (State().raw, Seen().raw, Action.array(c.REGIONS))
-    play(PARAMS, numbers, roles, settings, records, scores)
+    roles = np.array([first] + [others] * (c.REGIONS - 1))
+    scores = Rollouts(GAME, PARAMS, choose, (roles, settings)).play(np.array(seeds))
     return Means(scores[:, 0].mean(), scores[:, 1:].mean())
 
 

@@ -5,15 +5,15 @@ They use seeds below 5,000 only. Each takes a few minutes at most.
 
 import argparse
 import math
-from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import Bounds, differential_evolution
 
-from spillover.bots.rollout import turn_kernel
-from spillover.engine import ALL_PARTS
+from spillover.bots.rollout import Rollouts
+from spillover.bots.turn_kernels import Choose
 from spillover.games.contagion import GAME
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.bots import blind
@@ -21,55 +21,39 @@ from spillover.games.contagion.bots.expert import Tuning, choose_by_price
 from spillover.games.contagion.bots.simple import sentinel
 from spillover.games.contagion.config import Config
 from spillover.games.contagion.records import Action, Params, Seen, State
-from spillover.games.contagion.rules import score
-from spillover.games.contagion.seen import observe_seat, observe_table
 from spillover.games.contagion.setup import reset
-from spillover.kernels import Ints, inlined, kernel
+from spillover.kernels import inlined
 
 Integers = NDArray[np.int64]
-Policy = Callable[[Seen, Action, Any], None]
 
 TUNING_BOUNDS = Bounds(Tuning(5, 0, 0.1, 0.005, 0), Tuning(80, 1.5, 10, 0.05, 1))
 HIGHEST_DIALS = [c.MAX_LOCKDOWN, c.MAX_TESTING, *[c.MAX_GATE] * c.SLOTS]
 VARIANTS = ("standard", "fog", "commons")
 RUNS = 6
-play_turn = turn_kernel(GAME)
-
-
-def scorer(policy: Policy) -> Callable[[Params, Integers, Any, int], float]:
-    """`mean_score(params, seeds, settings, players)`: the mean of the first seats, which follow the policy."""
-
-    @kernel
-    def total(params: Params, seeds: Ints, settings: Any, players: int, state: State, seen: Seen, actions: Any) -> int:
-        points = 0
-        for seed in seeds:
-            reset(state, params, seed)
-            while not state.done:
-                observe_table(state, seen, ALL_PARTS)
-                for seat in range(c.REGIONS):
-                    observe_seat(state, seat, seen, 0)
-                    if seat < players:
-                        policy(seen, actions[seat], settings)
-                    else:
-                        sentinel(seen, actions[seat], 0)
-                play_turn(state, actions)
-            for seat in range(players):
-                points += score(state, seat)
-        return points
-
-    def mean_score(params: Params, seeds: Any, settings: Any, players: int) -> float:
-        points = total(params, seeds, settings, players, State(), Seen(), Action.array(c.REGIONS))
-        return points / len(seeds) / players
-
-    return mean_score
 
 
 @inlined
-def follow_schedule(seen: Seen, action: Action, schedule: Any) -> None:
-    blind.set_dials(action, schedule[seen.turn])
+def by_tuning(trial: tuple[int, Tuning], seat: int, seen: Seen, action: Action, dice: int) -> None:
+    if seat < trial[0]:
+        choose_by_price(seen, action, trial[1])
+    else:
+        sentinel(seen, action, dice)
 
 
-tuning_score, schedule_score = scorer(choose_by_price), scorer(follow_schedule)
+@inlined
+def by_schedule(trial: tuple[int, Any], seat: int, seen: Seen, action: Action, dice: int) -> None:
+    if seat < trial[0]:
+        blind.set_dials(action, trial[1][seen.turn])
+    else:
+        sentinel(seen, action, dice)
+
+
+def mean_score(choose: Choose, params: Params, seeds: Integers, settings: Any, players: int) -> float:
+    """Of the first seats, which have these settings, among sentinels."""
+    return float(Rollouts(GAME, params, choose, (players, settings)).play(seeds)[:, :players].mean())
+
+
+tuning_score, schedule_score = partial(mean_score, by_tuning), partial(mean_score, by_schedule)
 
 
 def params_of(variant: str, **config: object) -> Params:

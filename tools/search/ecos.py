@@ -11,19 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from spillover.bots.rollout import turn_kernel
+from spillover.bots.rollout import Rollouts
+from spillover.bots.turn_kernels import Choose
 from spillover.games.ecos import GAME
 from spillover.games.ecos import constants as c
 from spillover.games.ecos.bots import blind, steward
 from spillover.games.ecos.bots.expert import Grazing, Hunting, Sowing, Tuning, husband
 from spillover.games.ecos.config import Config
-from spillover.games.ecos.records import DENSITY, Action, Params, Seen, State
-from spillover.games.ecos.rules import reset, score
-from spillover.games.ecos.seen import observe_seat, observe_table
-from spillover.kernels import kernel
+from spillover.games.ecos.records import Action, Seen
+from spillover.kernels import Ints, inlined
 
 Values = NDArray[np.float64]
-Policy = Callable[[Seen, Action, Any], None]
 
 
 class Search(NamedTuple):
@@ -57,28 +55,27 @@ BLIND_SEARCHES = (
 )
 ROUNDS, LEARNING_RATE = 20, 6.0
 PARAMS = Config.resolve({"roleOffset": 0}).params()  # so that a seat's number is its species'
-play_turn = turn_kernel(GAME)
 
 
-def player(policy: Policy) -> Callable[[int, int, Any], float]:
-    """`play(role, seed, settings)`: the score of a seat that follows the policy among stewards."""
+@inlined
+def by_tuning(trial: tuple[int, Tuning], seat: int, seen: Seen, action: Action, dice: int) -> None:
+    if seat == trial[0]:
+        husband(seen, action, trial[1])
+    else:
+        steward(seen, action, dice)
 
-    @kernel
-    def episode(params: Params, role: int, seed: int, settings: Any, state: State, seen: Seen, actions: Any) -> float:
-        reset(state, params, seed)
-        while not state.done:
-            observe_table(state, seen, DENSITY)
-            for seat in range(c.SPECIES):
-                observe_seat(state, seat, seen, 0)
-                if seat == role:
-                    policy(seen, actions[seat], settings)
-                else:
-                    steward(seen, actions[seat], 0)
-            play_turn(state, actions)
-        return score(state, role)
 
-    records = State(), Seen(), Action.array(c.SPECIES)
-    return lambda role, seed, settings: episode(PARAMS, role, seed, settings, *records)
+@inlined
+def by_schedule(trial: tuple[int, Ints], seat: int, seen: Seen, action: Action, dice: int) -> None:
+    if seat == trial[0]:
+        blind.follow_schedule(seen, action, trial[1])
+    else:
+        steward(seen, action, dice)
+
+
+def score_of(choose: Choose, role: int, seed: int, settings: Any) -> float:
+    """Of a seat with these settings among stewards."""
+    return float(Rollouts(GAME, PARAMS, choose, (role, settings)).play(np.array([seed]))[0, role])
 
 
 def climb(points: Callable[[Values, int], float], search: Search) -> Values:
@@ -102,26 +99,22 @@ def climb(points: Callable[[Values, int], float], search: Search) -> Values:
 
 
 def search_expert(role: int) -> None:
-    play = player(husband)
-
     def tuning_with(values: Values) -> Tuning:
         parts = [values if other == role else EXPERT_SEARCHES[other].start for other in range(c.SPECIES)]
         grass, grazers, predators = (np.array(part, float).tolist() for part in parts)
         return Tuning(Sowing(*grass), Grazing(*grazers), Hunting(*predators))
 
-    best = climb(lambda values, seed: play(role, seed, tuning_with(values)), EXPERT_SEARCHES[role])
+    best = climb(lambda values, seed: score_of(by_tuning, role, seed, tuning_with(values)), EXPERT_SEARCHES[role])
     print(tuning_with(best.round())[role], flush=True)
 
 
 def search_blind(role: int) -> None:
-    play = player(blind.follow_schedule)
-
     def schedules_with(values: Values) -> NDArray[np.int64]:
         schedules = np.array(blind.SCHEDULES)
         schedules[role] = values.round().clip(c.LOWEST[role], c.HIGHEST[role])
         return schedules
 
-    best = climb(lambda values, seed: play(role, seed, schedules_with(values)), BLIND_SEARCHES[role])
+    best = climb(lambda values, seed: score_of(by_schedule, role, seed, schedules_with(values)), BLIND_SEARCHES[role])
     print(f"{schedules_with(best)[role].tolist()},  # {c.ROLES[role]}", flush=True)
 
 

@@ -13,20 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from spillover.bots.rollout import turn_kernel
+from spillover.bots.rollout import Rollouts
+from spillover.bots.turn_kernels import Choose
 from spillover.games.signals import GAME
 from spillover.games.signals import constants as c
 from spillover.games.signals.bots import blind, follow_forecast, follow_timetable
 from spillover.games.signals.bots.expert import Tuning
 from spillover.games.signals.city import JUNCTION_NAMES, JUNCTIONS
 from spillover.games.signals.config import Config
-from spillover.games.signals.records import DETECTORS, OWN_DETAIL, Action, Params, Seen, State
+from spillover.games.signals.records import DETECTORS, OWN_DETAIL, Action, Measures, Params, Seen
 from spillover.games.signals.routes import ROUTINGS
-from spillover.games.signals.rules import reset
-from spillover.games.signals.seen import observe_seat, observe_table
-from spillover.kernels import kernel
-
-Policy = Callable[[Seen, Action, Any], None]
+from spillover.kernels import Ints, inlined
 
 SEED_LIMIT = 1_000_000
 CONFIGS = [Config.resolve(variant=variant) for variant in Config.variants]
@@ -39,30 +36,30 @@ ORDERS = np.array([(c.AUTO, 0, 0), *((c.WAVE, phase, delay) for phase in range(c
 ROUNDS, TIMETABLES_A_ROUND = 5000, 64
 AUTO_HEAD_START, EXPLORATION, LEARNING_RATE = 3, 0.04, 0.002
 
-play_turn = turn_kernel(GAME)
+
+@inlined
+def by_tuning(tuning: Tuning, seat: int, seen: Seen, action: Action, dice: int) -> None:
+    follow_forecast(seen, action, tuning)
 
 
-def player(policy: Policy, parts: int) -> Callable[[Params, int, Any], int]:
-    """`cars_out(params, seed, settings)`: an episode in which every seat follows the policy."""
+@inlined
+def by_timetable(timetable: Ints, seat: int, seen: Seen, action: Action, dice: int) -> None:
+    follow_timetable(seen, action, timetable)
 
-    @kernel
-    def play(params: Params, seed: int, settings: Any, state: State, seen: Seen, actions: Any) -> int:
-        reset(state, params, seed)
-        while not state.done:
-            observe_table(state, seen, parts)
-            for seat in range(c.SEATS):
-                observe_seat(state, seat, seen, parts)
-                policy(seen, actions[seat], settings)
-            play_turn(state, actions)
-        return state.throughput
 
-    records = State(), Seen(), Action.array(c.SEATS)
-    return lambda params, seed, settings: play(params, seed, settings, *records)
+def player(choose: Choose, parts: int) -> Callable[[Params, int, Any], int]:
+    """`cars_out(params, seed, settings)`: an episode in which every seat chooses so."""
+
+    def cars_out(params: Params, seed: int, settings: Any) -> int:
+        Rollouts(GAME, params, choose, settings, parts).play(np.array([seed]), measures := Measures.array(1))
+        return int(measures["throughput"][0])
+
+    return cars_out
 
 
 def search_expert() -> None:
     """One tuning for all variants. An evolution strategy: opposite random steps, played on one seed, give a slope."""
-    cars_out, random = player(follow_forecast, DETECTORS | OWN_DETAIL), np.random.default_rng(0)
+    cars_out, random = player(by_tuning, DETECTORS | OWN_DETAIL), np.random.default_rng(0)
     variants, path = [config.params() for config in CONFIGS], [np.array(FIRST_TUNING)]
 
     def gain(params: Params, step: NDArray[np.float64]) -> int:
@@ -79,7 +76,7 @@ def search_expert() -> None:
 
 def search_blind(routing: str) -> None:
     """Each place in the timetable is a bandit (Exp3) with an arm for each order. All learn from the same episodes."""
-    cars_out, random = player(follow_timetable, 0), np.random.default_rng(0)
+    cars_out, random = player(by_timetable, 0), np.random.default_rng(0)
     variants = [config.params() for config in CONFIGS if config.routes == routing]
     merit = np.zeros((blind.TURNS, JUNCTIONS, len(ORDERS)))
     merit[..., 0] = AUTO_HEAD_START

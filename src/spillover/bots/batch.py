@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
 from itertools import islice
 from typing import Any
 
@@ -14,8 +13,7 @@ import numpy as np
 from numpy.lib.recfunctions import repack_fields
 from numpy.typing import NDArray
 
-from spillover.bots.builtin import find_bot
-from spillover.bots.rollout import episodes_kernel, seats_large_bots
+from spillover.bots.rollout import Rollouts
 from spillover.config import BaseConfig
 from spillover.errors import InputError, brief
 from spillover.game import Game, fill_table
@@ -55,17 +53,14 @@ class Batch:
     def __init__(
         self, game: Game, config: BaseConfig, bots: Sequence[str], seeds: NDArray[np.int64], measures: bool
     ) -> None:
-        self._game, self._params, self._seeds = game, config.params().raw, seeds
-        self._parts = reduce(operator.or_, (find_bot(game, name).reads for name in bots))
-        self._bots = np.array([list(game.bots).index(name) for name in bots])
-        self._kernel = episodes_kernel(game, seats_large_bots(game, bots))
+        self._rollouts, self._seeds = Rollouts.of(game, config.params(), bots), seeds
         self.scores = np.zeros((len(seeds), game.seats), game.engine.score_type)
         self.measures = game.engine.measures.array(len(seeds) if measures else 0)
         self._claimed = 0
         self._lock = threading.Lock()
 
     def run(self, threads: int, progress: Callable[[int], object] | None) -> None:
-        self._player()(slice(0))  # compile here, where Ctrl-C can reach it
+        self._play(slice(0))  # compile here, where Ctrl-C can reach it
         threads = min(threads, len(self._seeds))
         if threads <= 1:
             self._work(1, progress)
@@ -77,19 +72,14 @@ class Batch:
             finally:
                 self._claim(len(self._seeds))  # after an interruption, leave the workers nothing more to take
 
-    def _player(self) -> Callable[[slice], None]:
-        """A function that plays a slice of the seeds, in records that no other thread uses."""
-        engine, play_episodes = self._game.engine, self._kernel
-        table = self._bots, self._parts, engine.state().raw, engine.seen().raw, engine.action.array(engine.seats)
-        return lambda part: play_episodes(
-            self._params, self._seeds[part], *table, self.scores[part], self.measures[part]
-        )
+    def _play(self, part: slice) -> None:
+        self.scores[part] = self._rollouts.play(self._seeds[part], self.measures[part])
 
     def _work(self, threads: int, progress: Callable[[int], object] | None) -> None:
-        play, size = self._player(), 1
+        size = 1
         while (part := self._claim(size)).stop > part.start:
             started = time.perf_counter()
-            play(part)
+            self._play(part)
             if time.perf_counter() - started < SLICE_SECONDS / 2:
                 size *= 2
             if threads > 1:  # smaller slices towards the end, so that the threads finish together

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from spillover.config import SEED_RANGE
-from spillover.engine import ALL_PARTS, BaseSeen
+from spillover.engine import ALL_PARTS, BaseSeen, BaseState
 from spillover.errors import InputError, unknown
 from spillover.game import Bot, Game
 from spillover.games import find_game
 from spillover.kernels.dice import dice_for
-from spillover.match import AnyMatch, Json
+from spillover.match import AnyMatch, Json, Player
 from spillover.util.validation import whole_number
 
 
@@ -42,12 +42,33 @@ def find_bot(game: Game, name: object) -> Bot:
     return game.bots[name]
 
 
+def bot_of(game: Game, player: Player) -> str:
+    """The built-in bot that a player is; empty for anyone else. Some replays give only its name."""
+    name = player.bot or (player.name if player.kind == "bot" else "")
+    return name if name in game.bots else ""
+
+
 def bot_reply(game: Game, name: str, match: AnyMatch, seat: int) -> Json:
     """What the bot would reply to the seat's view, without the cost of building one."""
+    return _reply(game, name, _seen_by(game, match.state, seat), match.config.seed)
+
+
+def bot_action(game: Game, name: str, match: AnyMatch, seat: int) -> tuple[int, ...]:
+    """As a replay would record it."""
+    return game.read_reply(match, seat, bot_reply(game, name, match, seat)).action
+
+
+def reply_for(game: Game, state: BaseState, seat: int, action: tuple[int, ...]) -> Json:
+    """A recorded action in the words of a reply, without talk."""
+    reply = game.write_reply(_seen_by(game, state, seat), game.engine.action.from_integers(action))
+    return {key: value for key, value in reply.items() if key not in ("say", "notes")}
+
+
+def _seen_by(game: Game, state: BaseState, seat: int) -> BaseSeen:
     seen = game.engine.seen()
-    game.engine.observe_table(match.state, seen, ALL_PARTS)
-    game.engine.observe_seat(match.state, seat, seen, ALL_PARTS)
-    return _reply(game, name, seen, match.config.seed)
+    game.engine.observe_table(state, seen, ALL_PARTS)
+    game.engine.observe_seat(state, seat, seen, ALL_PARTS)
+    return seen
 
 
 def _reply(game: Game, name: str, seen: BaseSeen, seed: int) -> Json:

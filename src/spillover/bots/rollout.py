@@ -1,103 +1,80 @@
-"""Kernels that seat a game's bots at its engine. They are built once for each game, with its kernels compiled in."""
+"""Playing bots to the end of an episode, from its start or from any state."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from typing import Any, TypeVar
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from typing import Any, Self
 
-from spillover.game import Bot, Game
-from spillover.kernels import Ints, Reals, clear, inlined, kernel
-from spillover.kernels.dice import dice_for
+import numpy as np
+from numpy.typing import NDArray
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-NOT_A_BOT = -1
+from spillover.bots.builtin import find_bot
+from spillover.bots.turn_kernels import Choose, ask_kernel, choice_kernel, seats_large_bots, specialised, turn_kernel
+from spillover.engine import ALL_PARTS, BaseState
+from spillover.game import Game
+from spillover.kernels import Ints, Reals, Record, copy_into, inlined
 
-
-def specialised(label: str, *, inline: bool = False) -> Callable[[Function], Function]:
-    """Compile a closure under a name of its own. Code from the cache is linked by name, so no two may share one."""
-
-    def decorate(function: Function) -> Function:
-        function.__qualname__ = f"{label}.{function.__name__}"
-        return inlined(function) if inline else kernel(function)
-
-    return decorate
+Seeds = NDArray[np.int64]
 
 
-def seats_large_bots(game: Game, names: Iterable[str]) -> bool:
-    return any(game.bots[name].large for name in names)
+@dataclass(frozen=True)
+class Rollouts:
+    """One table under one config. Its methods give the final scores, seeds by seats, and any thread may call them.
 
+    A search for a bot's settings gives a `choose` of its own, and the settings as `players`.
+    """
 
-def label_of(game: Game, large_bots: bool) -> str:
-    return f"{game.name}.large" if large_bots else game.name
+    game: Game
+    params: Record
+    choose: Choose
+    players: Any
+    parts: int = ALL_PARTS
 
+    @classmethod
+    def of(cls, game: Game, params: Record, bots: Sequence[str]) -> Self:
+        parts = reduce(operator.or_, (find_bot(game, name).reads for name in bots))
+        indices = np.array([list(game.bots).index(name) for name in bots])
+        return cls(game, params, choice_kernel(game, seats_large_bots(game, bots)), indices, parts)
 
-def _bot_switch(label: str, bots: Sequence[tuple[int, Bot]]) -> Callable[[int, Any, Any, int], None]:
-    """A kernel that runs the bot with a given index: a chain of ifs, which LLVM folds into one switch."""
-    if not bots:
-        return _no_bot
-    index, last, earlier = bots[-1][0], bots[-1][1].choose, _bot_switch(label, bots[:-1])
+    def play(self, seeds: Seeds, measures: NDArray[np.void] | None = None) -> NDArray[Any]:
+        """The episodes with these seeds. `measures`, if it is not empty, is filled in too."""
+        engine = self.game.engine
+        return self._run(seeds, engine.state.array(0), engine.action.array(0), measures)
 
-    @specialised(f"{label}.bot{index}", inline=True)
-    def choose(bot: int, seen: Any, action: Any, dice: int) -> None:
-        if bot == index:
-            last(seen, action, dice)
-        else:
-            earlier(bot, seen, action, dice)
+    def play_on(self, state: BaseState, actions: Sequence[tuple[int, ...]], seeds: Seeds) -> NDArray[Any]:
+        """The state's next turn with these actions, and the rest by the bots, in the future that each seed draws."""
+        moves = np.frombuffer(bytearray(np.array(actions, np.int32)), self.game.engine.action.dtype)
+        return self._run(seeds, np.array([state.raw]), moves, None)
 
-    return choose
+    def _run(self, seeds: Seeds, starts: NDArray[np.void], moves: NDArray[np.void], measures: Any) -> NDArray[Any]:
+        engine = self.game.engine
+        scores = np.zeros((len(seeds), engine.seats), engine.score_type)
+        scratch = engine.state(), engine.seen(), engine.action.array(engine.seats)
+        measures = engine.measures.array(0) if measures is None else measures
+        roll_out = _rollout_kernel(self.game, self.choose)
+        roll_out(self.params, seeds, starts, moves, self.players, self.parts, *scratch, scores, measures)
+        return scores
 
 
 @inlined
-def _no_bot(bot: int, seen: Any, action: Any, dice: int) -> None:
+def _keep_the_future(state: Any, params: Any, seed: int) -> None:
     pass
 
 
 @cache
-def bots_kernel(game: Game, large_bots: bool) -> Callable[[Any, int, Ints, int, Any, Any], None]:
-    """`ask_bots(state, seed, bots, parts, seen, actions)`. It leaves the table's part of `seen` filled in."""
-    label, seats = label_of(game, large_bots), game.seats
-    choose = _bot_switch(
-        label, [(index, bot) for index, bot in enumerate(game.bots.values()) if large_bots or not bot.large]
-    )
-    observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
+def _rollout_kernel(game: Game, choose: Choose) -> Callable[..., None]:
+    seats, ask, play_turn = game.seats, ask_kernel(game, choose), turn_kernel(game)
+    reset, redraw, observe_table = game.engine.reset, game.engine.redraw or _keep_the_future, game.engine.observe_table
+    score, measure = game.engine.score, game.engine.measure
 
-    @specialised(label, inline=True)
-    def ask_bots(state: Any, seed: int, bots: Ints, parts: int, seen: Any, actions: Any) -> None:
-        observe_table(state, seen, parts)
-        for seat in range(seats):
-            if bots[seat] != NOT_A_BOT:
-                observe_seat(state, seat, seen, parts)
-                clear(actions[seat])
-                choose(bots[seat], seen, actions[seat], dice_for(seed, seen.place, seen.turn))
-
-    return ask_bots
-
-
-@cache
-def turn_kernel(game: Game) -> Callable[[Any, Any], None]:
-    """`play_turn(state, actions)`."""
-    seats, act, tick = game.seats, game.engine.act, game.engine.tick
-
-    @specialised(game.name, inline=True)
-    def play_turn(state: Any, actions: Any) -> None:
-        for seat in range(seats):
-            act(state, seat, actions[seat])
-        while not tick(state, None):
-            pass
-        state.turn += 1
-
-    return play_turn
-
-
-@cache
-def episodes_kernel(game: Game, large_bots: bool) -> Callable[..., None]:
-    seats, ask_bots, play_turn = game.seats, bots_kernel(game, large_bots), turn_kernel(game)
-    reset, score, measure = game.engine.reset, game.engine.score, game.engine.measure
-
-    @specialised(label_of(game, large_bots))
-    def play_episodes(
+    @specialised(f"{game.name}.{choose.__qualname__}")
+    def roll_out(
         params: Any,
         seeds: Ints,
-        bots: Ints,
+        starts: Any,
+        moves: Any,
+        players: Any,
         parts: int,
         state: Any,
         seen: Any,
@@ -106,13 +83,25 @@ def episodes_kernel(game: Game, large_bots: bool) -> Callable[..., None]:
         measures: Any,
     ) -> None:
         for episode in range(len(seeds)):
-            reset(state, params, seeds[episode])
+            seed, has_moves = seeds[episode], len(starts) > 0
+            if has_moves:
+                copy_into(state, starts[0])
+                redraw(state, params, seed)
+            else:
+                reset(state, params, seed)
             while not state.done:
-                ask_bots(state, seeds[episode], bots, parts, seen, actions)
+                if has_moves:
+                    for seat in range(seats):
+                        copy_into(actions[seat], moves[seat])
+                else:
+                    observe_table(state, seen, parts)
+                    for seat in range(seats):
+                        ask(state, seed, players, seat, parts, seen, actions[seat])
                 play_turn(state, actions)
+                has_moves = False
             for seat in range(seats):
                 scores[episode, seat] = score(state, seat)
             if len(measures):
                 measure(state, measures[episode])
 
-    return play_episodes
+    return roll_out

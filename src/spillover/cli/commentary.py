@@ -21,7 +21,7 @@ class Commentary(Watcher):
         self._game, self._console = game, console
 
     def turn_opened(self, match: AnyMatch) -> None:
-        if not match.turns:
+        if len(match.turns) == (match.earlier[-1].last_turn if match.earlier else 0):
             # A person who knew the seed could work out all that is hidden.
             seed = "" if _has_person(match) else f", seed {match.config.seed}"
             say(f"{self._game.name} ({match.config.variant}{seed})", style="bold", console=self._console)
@@ -76,7 +76,8 @@ def print_scores(referee: Referee, console: Console) -> None:
 def _conduct(referee: Referee, seat: int) -> dict[str, object]:
     if not referee.transcript.has_players:
         return {}
-    decisions, usage = referee.match.decisions_of(seat), referee.transcript.usage(seat)
+    decisions = referee.match.decisions_of(seat)[referee.transcript.header.first_turn - 1 :]
+    usage = referee.transcript.usage(seat)
     idle = sum(decision.idle and decision.source in ("player", "retry") for decision in decisions)
     cells: dict[str, object] = {
         "Retries": sum(len(entry.attempts) > 1 for entry in referee.transcript.of_seat(seat)),

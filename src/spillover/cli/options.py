@@ -9,6 +9,8 @@ import typer
 from spillover.errors import InputError, brief
 
 if TYPE_CHECKING:
+    from spillover.game import Game
+    from spillover.match import AnyMatch
     from spillover.seats.spec import SeatChoice
 
 SEAT_FORMS = (
@@ -34,6 +36,14 @@ ModelOptions = Annotated[
     ),
 ]
 Out = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="The replay. Default: a new file here.")]
+GameOrFrom = Annotated[
+    str | None, typer.Argument(metavar="GAME", help="As `spillover games` lists them. --from needs none.")
+]
+From = Annotated[
+    Path | None,
+    typer.Option("--from", metavar="FILE", help="Play this replay on. Its bots keep seats that are left, or `same`."),
+]
+Turn = Annotated[int | None, typer.Option("--turn", metavar="T", help="Keep only the first T turns of --from.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else, on standard output.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", metavar="DOLLARS", help="Stop before spending more.")]
 
@@ -41,6 +51,27 @@ MaxCost = Annotated[float | None, typer.Option("--max-cost", metavar="DOLLARS", 
 def config_from(settings: list[str] | None) -> dict[str, Any]:
     pairs = [_split(setting, "--set") for setting in settings or ()]
     return {key: _typed(value) for key, value in pairs}
+
+
+def start_from(
+    game: str | None,
+    source: Path | None,
+    turn: int | None,
+    settings: list[str] | None,
+    variant: str | None,
+    seed: int | None,
+) -> "tuple[Game, AnyMatch]":
+    from spillover.episode import load
+    from spillover.games import find_game, game_names
+    from spillover.referee.start import starting_match
+
+    if source is None and turn is not None:
+        raise InputError("--turn says how much of a replay to keep, so it needs --from.")
+    start = load(source) if source else None
+    if not (name := game or (start and start.game)):
+        raise InputError(f"Name a game ({', '.join(game_names())}), or give --from a replay.")
+    start = start.at(turn) if start and turn is not None else start
+    return find_game(name), starting_match(find_game(name), start, config_from(settings), variant, seed)
 
 
 def with_model_options(seats: list[str], options: list[str] | None) -> list["SeatChoice"]:

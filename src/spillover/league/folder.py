@@ -9,7 +9,6 @@ from typing import Any
 from spillover.errors import InputError, brief
 from spillover.league.export.episodes import Listed, check_filters, listed_episodes
 from spillover.league.export.turns import turn_rows
-from spillover.league.formatting import count
 from spillover.league.report.notes import league_notes
 from spillover.league.report.tables import chapters_of
 from spillover.league.standings.build import Standings, standings_of
@@ -17,6 +16,7 @@ from spillover.league.standings.comparison import compare
 from spillover.league.store.database import Store, reading
 from spillover.league.store.schedule import Schedule
 from spillover.match import Json
+from spillover.util.formatting import count
 from spillover.util.terminal import printable
 
 log = logging.getLogger("spillover")

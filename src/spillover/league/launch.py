@@ -9,7 +9,6 @@ from typing import Any, Literal, overload
 from spillover.bots.batch import thread_count
 from spillover.errors import InputError, SeatError, brief
 from spillover.league.folder import LeagueResults, folder_at, log_warning
-from spillover.league.formatting import count
 from spillover.league.plan.resolve import Plan, read_plan
 from spillover.league.run.estimate import Estimate, estimate
 from spillover.league.run.forecast import Forecast
@@ -20,6 +19,7 @@ from spillover.league.store import database as stores
 from spillover.league.store.identity import check_extends, identities_of
 from spillover.league.store.schedule import Schedule
 from spillover.seats.spec import DEFAULT_WAIT
+from spillover.util.formatting import count
 from spillover.util.threads import run_to_end
 
 Location = str | os.PathLike[str]

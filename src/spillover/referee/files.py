@@ -8,7 +8,7 @@ from spillover.episode import episode_of
 from spillover.errors import InputError
 from spillover.game import Game
 from spillover.match import AnyMatch
-from spillover.referee.transcript import Transcript
+from spillover.referee.transcript import Entry, Transcript, read_transcript
 from spillover.replay.names import claim_name, claim_unused, stem_of, transcript_path
 from spillover.util.files import check_writable
 
@@ -18,14 +18,34 @@ SECONDS_WORTH_KEEPING = 1  # of code's play, which is mostly quicker to repeat t
 class RecordFiles:
     """Without `out`, they get a new name here. A run that is cut short never replaces a finished game."""
 
-    def __init__(self, game: Game, out: Path | None) -> None:
+    def __init__(self, game: Game, out: Path | None, source: Path | None = None) -> None:
+        """`source` is the replay that is played on, if that is not `out`."""
         check_writable(out or Path(f"{game.name}.replay"))
         self.paths: list[Path] = []
         """Those last written: the transcript, unless only bots play, and the replay."""
 
-        self._game, self._out = game, out
+        self._game, self._out, self._source = game, out, source or out
         self._unfinished: Path | None = None
         self._saved_at = time.monotonic()
+
+    def entries_leading_to(self, match: AnyMatch) -> list[Entry]:
+        """From the source's transcript, if it has one and the match is a part of it."""
+        if self._source is None:
+            return []
+        try:
+            whole = replay.read(self._source).match
+            transcript = read_transcript(transcript_path(self._source), self._game, whole)
+        except InputError:
+            return []
+        turns = len(match.turns)
+        played, kept = ([turn.decisions for turn in each.turns[:turns]] for each in (whole, match))
+        if (whole.config, played) != (match.config, kept):
+            return []
+        return [
+            entry.model_copy(update={"system": transcript.system_of(entry)})
+            for entry in transcript.entries
+            if entry.turn <= turns + (entry.type == "unplayed") and 0 <= entry.seat < self._game.seats
+        ]
 
     def keep_up(self, match: AnyMatch, transcript: Transcript) -> None:
         """After a turn."""

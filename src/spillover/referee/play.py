@@ -7,11 +7,10 @@ from typing import Any
 
 from spillover.episode import Episode, episode_of
 from spillover.errors import CostLimitError, SpilloverError
-from spillover.game import fill_table
 from spillover.games import find_game
-from spillover.match import AnyMatch, Match
 from spillover.referee.files import RecordFiles
-from spillover.referee.turns import Referee
+from spillover.referee.start import seats_from, starting_match
+from spillover.referee.turns import Referee, Watcher
 from spillover.seats.model.account import Account
 from spillover.seats.model.connections import Connections
 from spillover.seats.spec import DEFAULT_WAIT, SeatChoice
@@ -26,6 +25,7 @@ def play(
     variant: str | None = None,
     seed: int | None = None,
     config: Mapping[str, Any] | None = None,
+    start: Episode | None = None,
     out: str | os.PathLike[str] | None = None,
     timed: bool = False,
     wait: float = DEFAULT_WAIT,
@@ -34,15 +34,16 @@ def play(
     """Play one episode and return it, finished.
 
     `seats` are filled in order, and the rest by `fill` or the game's fallback bot. With `out`, the replay is written
-    there and the transcript beside it, as the game goes on. A seat that cannot play raises SeatError. That error, and
-    that of a limit of cost or a failed write, holds what was played as its `episode`.
+    there and the transcript beside it, as the game goes on. With `start`, that episode is played on, and its built-in
+    bots keep the seats that are left. A seat that cannot play raises SeatError. That error, and that of a limit of cost
+    or a failed write, holds what was played as its `episode`.
     """
     rules = find_game(game)
-    match: AnyMatch = Match.start(rules.engine, rules.config.resolve(config, variant=variant, seed=seed))
+    match = starting_match(rules, start, config, variant, seed)
     referee = Referee(
         rules,
         match,
-        fill_table(rules, seats, fill),
+        seats_from(rules, match, seats, fill, Watcher().notice),
         Connections(Account(max_cost), seats=rules.seats),
         clocks=rules.clocks(match.config) if timed else None,
         wait=wait,

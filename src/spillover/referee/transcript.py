@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -40,6 +40,8 @@ class Header(JsonRecord):
     config: Json
     briefing_version: int
     seats: list[SeatHeader]
+    first_turn: int = 1
+    """Of these seats' players, in an episode that they played on."""
 
 
 class Entry(JsonRecord, strict=False):
@@ -52,6 +54,8 @@ class Entry(JsonRecord, strict=False):
     cause: str | None = None
     latency_ms: int | None = None
     attempts: list[Attempt]
+    system: str | None = None
+    """The system message of a player from before the header's."""
 
     @field_validator("attempts", mode="before")
     @classmethod
@@ -76,28 +80,34 @@ class Entry(JsonRecord, strict=False):
 class Transcript:
     header: Header
     entries: list[Entry]
+    earlier: Sequence[Entry] = ()
+    """Those that a run was handed with the match that it plays on. They are written, but not counted as its own."""
 
     @classmethod
-    def start(cls, game: Game, match: AnyMatch, system_prompts: Sequence[str | None]) -> Self:
+    def start(cls, game: Game, match: AnyMatch, system_prompts: Sequence[str | None], earlier: Sequence[Entry]) -> Self:
         seats = [
             SeatHeader(seat=seat, name=player.name, kind=player.kind, system=system)
             for seat, (player, system) in enumerate(zip(match.players, system_prompts, strict=True))
         ]
         config, version = match.config.resolved(), game.briefing.version
-        return cls(Header(game=game.name, run=match.run, config=config, briefing_version=version, seats=seats), [])
+        header = Header(game=game.name, run=match.run, config=config, briefing_version=version, seats=seats)
+        return cls(header.model_copy(update={"first_turn": len(match.turns) + 1}), [], earlier)
 
     @classmethod
     def from_lines(cls, lines: Sequence[Json]) -> Self:
         return cls(Header.model_validate(lines[0]), [Entry.model_validate(line) for line in lines[1:]])
 
     def lines(self) -> list[Json]:
-        entries = [entry.model_dump(by_alias=True, exclude_unset=True) for entry in self.entries]
+        entries = [entry.model_dump(by_alias=True, exclude_unset=True) for entry in (*self.earlier, *self.entries)]
         return [self.header.model_dump(by_alias=True), *entries]
 
     @property
     def has_players(self) -> bool:
         """Any but built-in bots, which have no entries."""
-        return any(seat.kind != "bot" for seat in self.header.seats)
+        return bool(self.earlier) or any(seat.kind != "bot" for seat in self.header.seats)
+
+    def system_of(self, entry: Entry) -> str | None:
+        return self.header.seats[entry.seat].system if entry.turn >= self.header.first_turn else entry.system
 
     def add(self, turn: int, seat: int, decision: Decision | None, attempts: list[Attempt]) -> None:
         if self.header.seats[seat].kind != "bot":
@@ -156,10 +166,10 @@ def _differences(transcript: Transcript, game: Game, match: AnyMatch) -> Iterato
     if max((turn for turn, _ in entries), default=0) > len(match.turns) + (not match.done):
         yield "its length differs"
     for turn in range(len(match.turns)):
-        before = replace(match, turns=match.turns[:turn], stop=None)
         for seat, decision in enumerate(match.turns[turn].decisions):
             entry = entries.get((turn + 1, seat))
-            if header.seats[seat].kind != "bot" and not (entry and _leads_to(entry, decision, game, before)):
+            is_due = turn + 1 >= header.first_turn and header.seats[seat].kind != "bot"
+            if not _leads_to(entry, decision, game, match.at(turn)) if entry else is_due:
                 yield f"seat {seat}'s decision in turn {turn + 1} differs"
 
 

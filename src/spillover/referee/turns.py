@@ -72,11 +72,15 @@ class Referee:
             spec if isinstance(spec, Seat) else spec.seat(game, config, number, connections, wait)
             for number, spec in enumerate(specs)
         ]
-        names = config.players if config.names_its_players else [seat.name for seat in seats]
-        players = tuple(Player(name, seat.kind) for name, seat in zip(names, seats, strict=True))
-        run = secrets.token_hex(8) if any(seat.kind != "bot" for seat in seats) else ""
-        self.match: AnyMatch = replace(match, players=players, run=run)
-        self.transcript = Transcript.start(game, self.match, [seat.system_prompt for seat in seats])
+        is_named = config.names_its_players and not match.turns
+        names = config.players if is_named else [seat.name for seat in seats]
+        self.match: AnyMatch = match.taken_over(
+            [Player(name, seat.kind, bot=seat.bot) for name, seat in zip(names, seats, strict=True)]
+        )
+        earlier = files.entries_leading_to(match) if files and match.turns else []
+        has_transcript = earlier or any(seat.kind != "bot" for seat in seats)
+        self.match = replace(self.match, run=secrets.token_hex(8) if has_transcript else "")
+        self.transcript = Transcript.start(game, self.match, [seat.system_prompt for seat in seats], earlier)
         self._clocks, self._wait, self._live, self._watcher = clocks, wait, live, watcher or Watcher()
         if clocks:
             self._compile_kernels()

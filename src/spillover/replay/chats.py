@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from pydantic.alias_generators import to_camel
 
 from spillover.config import Name
-from spillover.match import Decision, Json, Player, PlayerKind, Source
+from spillover.match import Decision, Json, Player, PlayerKind, Source, Stint
 
 FORMAT_VERSION = 1
 
@@ -28,9 +28,22 @@ class Seated(JsonRecord):
     name: Name
     kind: PlayerKind
     absent: bool = False
+    bot: Text = ""
 
     def player(self) -> Player:
         return Player(**self.model_dump())
+
+
+class Earlier(JsonRecord):
+    last_turn: int
+    players: list[Seated]
+
+    @classmethod
+    def of(cls, stint: Stint) -> Self:
+        return cls(last_turn=stint.last_turn, players=[Seated(**vars(player)) for player in stint.players])
+
+    def stint(self) -> Stint:
+        return Stint(self.last_turn, tuple(seated.player() for seated in self.players))
 
 
 class Preamble(OwnChat):
@@ -39,6 +52,7 @@ class Preamble(OwnChat):
     game: str
     run: Text = ""
     players: list[Seated]
+    earlier: list[Earlier] = []
     params: list[int]
     """The config as the engine takes it, so that a page can play the replay with no Python."""
 

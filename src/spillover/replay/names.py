@@ -47,5 +47,6 @@ def remove_stale_transcript(replay: Path, match: AnyMatch) -> None:
     with transcript.open("rb") as file:
         header = json_object(file.readline()) or {}
     is_own = (header.get("run", ""), header.get("config")) == (match.run, match.config.resolved())
-    if header.get("type") == "header" and not (is_own and any(player.kind != "bot" for player in match.players)):
+    has_one = match.run or any(player.kind != "bot" for player in match.players)
+    if header.get("type") == "header" and not (is_own and has_one):
         transcript.unlink()

@@ -127,6 +127,7 @@ def _own_recording(game: Game, file: container.Container, data: bytes) -> Record
         audit=lambda match: _check_checksum(file, data),
         as_recorded=preamble.as_recorded,
         run=preamble.run,
+        earlier=tuple(earlier.stint() for earlier in preamble.earlier),
     )
 
 

@@ -26,7 +26,8 @@ class Replay:
 
 def play_again(name: str, game: Game, recording: Recording) -> Replay:
     _check_safe(game, recording)
-    match: AnyMatch = replace(Match.start(game.engine, recording.config, recording.players), run=recording.run)
+    match: AnyMatch = Match.start(game.engine, recording.config, recording.players)
+    match = replace(match, run=recording.run, earlier=recording.earlier)
     for decisions in recording.turns:
         if not match.done:
             match = match.after(decisions)
@@ -46,8 +47,9 @@ def play_again(name: str, game: Game, recording: Recording) -> Replay:
 
 def _check_safe(game: Game, recording: Recording) -> None:
     """Kernels check no bounds, so nothing reaches them from a file unchecked."""
-    if len(recording.players) != game.seats:
-        raise ReplayError(f"it has {len(recording.players)} players, but {game.name} has {game.seats} seats")
+    for players in recording.players, *(stint.players for stint in recording.earlier):
+        if len(players) != game.seats:
+            raise ReplayError(f"it has {len(players)} players, but {game.name} has {game.seats} seats")
     if recording.stop and recording.stop.ending not in game.stop_endings:
         raise ReplayError(f"its ending, {brief(recording.stop.ending)}, is not one of {game.name}'s")
     if forged := recording.as_recorded.keys() - game.replay_format.not_recomputed:

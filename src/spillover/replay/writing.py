@@ -10,7 +10,7 @@ import numpy as np
 from spillover.config import BaseConfig
 from spillover.game import Game
 from spillover.match import AnyMatch, Decision, Json
-from spillover.replay.chats import FORMAT_VERSION, Decided, Halted, Preamble, Result, Seated
+from spillover.replay.chats import FORMAT_VERSION, Decided, Earlier, Halted, Preamble, Result, Seated
 from spillover.replay.container import chat_record, hash_record, header, join_record
 
 
@@ -63,6 +63,7 @@ def _preamble(game: Game, match: AnyMatch, as_recorded: Json) -> Preamble:
         game=game.name,
         run=match.run,
         players=[Seated(**vars(player)) for player in match.players],
+        earlier=[*map(Earlier.of, match.earlier)],
         params=flat_params(match.config),
         as_recorded=as_recorded,
     )

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spillover.bots.rollout import NOT_A_BOT, seats_large_bots
+from spillover.bots.turn_kernels import seats_large_bots
 from spillover.config import SEED_RANGE
 from spillover.episode import Episode, episode_of
 from spillover.errors import InputError, unknown
@@ -19,7 +19,7 @@ from spillover.match import Stop
 from spillover.rl.encoding import Choices, Encoder, Observations
 from spillover.rl.lineup import Lineup, is_list
 from spillover.rl.recorder import Recorder
-from spillover.rl.step_kernel import NO_LIMIT, EpisodeSeries, Settings, step_kernel
+from spillover.rl.step_kernel import NO_LIMIT, NOT_A_BOT, EpisodeSeries, Settings, step_kernel
 from spillover.rl.threads import CACHE_LINE, Threads, shares_of
 from spillover.util.raster import Pixels
 from spillover.util.validation import limits_of, whole_number

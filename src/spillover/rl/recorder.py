@@ -45,7 +45,10 @@ class Recorder:
 
     def _start(self, seed: int) -> AnyMatch:
         game, bots = self._encoder.game, self._lineup.bots
-        players = [Player(bots[seat], "bot") if seat in bots else Player(LEARNER_NAME) for seat in range(game.seats)]
+        players = [
+            Player(bots[seat], "bot", bot=bots[seat]) if seat in bots else Player(LEARNER_NAME)
+            for seat in range(game.seats)
+        ]
         return Match.start(game.engine, self._encoder.config.model_copy(update={"seed": seed}), players)
 
     def _decision(self, match: AnyMatch, seat: int, choices: Choices) -> Decision:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from spillover.bots.rollout import bots_kernel, label_of, specialised, turn_kernel
+from spillover.bots.turn_kernels import ask_kernel, choice_kernel, label_of, specialised, turn_kernel
 from spillover.game import Game
 from spillover.kernels import Ints, Reals, Record, clear, copy_into, integer, real
 from spillover.kernels.dice import scramble
@@ -12,6 +12,7 @@ from spillover.rl.threads import Shares, claim
 
 SEED_BITS = 2**31 - 1  # every game takes these seeds
 NO_LIMIT = 2**62
+NOT_A_BOT = -1
 
 
 class Settings(Record):
@@ -41,7 +42,7 @@ class EpisodeSeries(Record):
 def step_kernel(game: Game, large_bots: bool, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
     encoding = [f"{part.__module__}.{part.__qualname__}" for part in (observe, decide)]
     label = ".".join([label_of(game, large_bots), *encoding])
-    ask_bots, play_turn = bots_kernel(game, large_bots), turn_kernel(game)
+    seats, ask, play_turn = game.seats, ask_kernel(game, choice_kernel(game, large_bots)), turn_kernel(game)
     reset, score = game.engine.reset, game.engine.score
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
 
@@ -51,6 +52,13 @@ def step_kernel(game: Game, large_bots: bool, observe: Callable[..., None], deci
         run.begun += 1
         run.over = False
         reset(state, params, run.seed)
+
+    @specialised(label, inline=True)
+    def ask_bots(state: Any, seed: int, bots: Ints, parts: int, seen: Any, actions: Any) -> None:
+        observe_table(state, seen, parts)
+        for seat in range(seats):
+            if bots[seat] != NOT_A_BOT:
+                ask(state, seed, bots, seat, parts, seen, actions[seat])
 
     @specialised(label, inline=True)
     def ask_learners(state: Any, learners: Ints, parts: int, seen: Any, choices: Any, actions: Any) -> None:

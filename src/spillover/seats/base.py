@@ -86,6 +86,9 @@ class Seat(ABC):
     name: str
     kind: PlayerKind
 
+    bot = ""
+    """The built-in bot that it is."""
+
     tries = 1
     """Two, if it can be told what was wrong with a reply."""
 

@@ -13,7 +13,8 @@ class BotSeat(Seat):
     keeps_own_time = True
 
     def __init__(self, game: Game, name: str, seat: int, seed: int) -> None:
-        self.name, self._game, self._seat, self._seed = name, game, seat, seed
+        self.name = self.bot = name
+        self._game, self._seat, self._seed = game, seat, seed
 
     async def reply(self, request: Request, attempt: Attempt) -> object:
         if request.match:

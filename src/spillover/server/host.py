@@ -19,7 +19,7 @@ from spillover.config import BaseConfig
 from spillover.dialect import dialect_of
 from spillover.errors import CostLimitError, InputError
 from spillover.game import Clocks, Game
-from spillover.match import AnyMatch, Match
+from spillover.match import AnyMatch
 from spillover.referee.files import RecordFiles
 from spillover.referee.turns import Referee, Watcher
 from spillover.seats.base import Seat
@@ -40,7 +40,7 @@ SECONDS_TO_HANG_UP = 2
 @dataclass(kw_only=True)
 class Host:
     game: Game
-    config: BaseConfig
+    match: AnyMatch
     choices: Sequence[SeatChoice]
     clocks: Clocks
     commentary: Watcher
@@ -66,12 +66,11 @@ class Host:
 
     async def serve(self, listener: socket.socket) -> None:
         async with Connections(Account(self.max_cost), seats=self.game.seats) as connections:
-            match: AnyMatch = Match.start(self.game.engine, self.config)
             seats = [*map(self._remote_if_open, range(self.game.seats))]
-            referee = partial(Referee, self.game, match, seats, connections, wait=self.wait, files=self.files)
+            referee = partial(Referee, self.game, self.match, seats, connections, wait=self.wait, files=self.files)
             table = LiveGame(referee, self.clocks, self.commentary)
             audience = Spectators(table, partial(pages.replay_page, self.game))
-            tokens = _tokens_for(self.config, table.remotes, self.game.seats)
+            tokens = _tokens_for(self.match.config, table.remotes, self.game.seats)
             server = _Server(Routes(table, audience, tokens), self.halt)
             serving = asyncio.create_task(server.serve([listener]))
             heartbeats = asyncio.create_task(table.send_heartbeats())
@@ -90,7 +89,7 @@ class Host:
         if self.choices[number] not in (OPEN, HUMAN):
             return self.choices[number]
         alone = sum(choice in (OPEN, HUMAN) for choice in self.choices) == 1
-        name = self.config.players[number]
+        name = self.match.config.players[number]
         return RemoteSeat(dialect_of(self.game), number, name, self.clocks.decision, plays_alone=alone)
 
     def halt(self, cause: str) -> None:

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import ClassVar
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -149,6 +150,20 @@ class GameSuite:
                 assert not any(f"secret-{other}" in sent for other in seats if other != seat)
             if episode.done:
                 break
+
+    def test_drawing_the_future_afresh_changes_nothing_that_a_seat_knows(self) -> None:
+        engine = self.rules.engine
+        if not engine.redraw:
+            pytest.skip("the game has no kernel `redraw`")
+        for episode in self.unruly_turns(1):
+            match, seen = match_of(episode), [engine.seen(), engine.seen()]
+            engine.redraw(other := match.state.copy(), match.config.params(), 7)
+            for seat in range(engine.seats):
+                for state, record in zip((match.state, other), seen, strict=True):
+                    engine.observe_table(state, record, ALL_PARTS)
+                    engine.observe_seat(state, seat, record, ALL_PARTS)
+                assert seen[0].raw == seen[1].raw
+                assert engine.score(other, seat) == episode.scores[seat]
 
     def test_the_briefing_is_the_same_for_every_seed(self) -> None:
         assert len({self.rules.briefing.text(self.rules.config.resolve(seed=seed)) for seed in range(12)}) == 1

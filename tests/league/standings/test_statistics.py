@@ -3,10 +3,10 @@ import pytest
 from scipy import stats
 
 import spillover
-from spillover.league.formatting import POINTS, span
 from spillover.league.report import notes
 from spillover.league.standings.build import Leaderboard
 from spillover.league.standings.ranking import ranking_of
+from spillover.util.formatting import POINTS, span
 from spillover.util.intervals import Mean, Sample, Series, mean_with_interval
 
 

@@ -10,13 +10,15 @@ def register(app: typer.Typer) -> None:
 
 
 def play(
-    game: options.GameName,
+    game: options.GameOrFrom = None,
     seat: options.Seats = None,
     fill: options.Fill = None,
     option: options.ModelOptions = None,
     variant: options.Variant = None,
     seed: options.Seed = None,
     settings: options.Settings = None,
+    source: options.From = None,
+    turn: options.Turn = None,
     out: options.Out = None,
     timed: Annotated[
         bool, typer.Option("--timed", help="Apply the game's clocks: a late seat gets the fallback.")
@@ -29,29 +31,25 @@ def play(
     from spillover.cli import output
     from spillover.cli.commentary import Commentary, conclude, print_paths
     from spillover.errors import InputError
-    from spillover.game import fill_table
-    from spillover.games import find_game
-    from spillover.match import AnyMatch, Match
     from spillover.referee.files import RecordFiles
     from spillover.referee.play import play_alone
+    from spillover.referee.start import seats_from
     from spillover.referee.turns import Referee
     from spillover.seats.model.account import Account
     from spillover.seats.model.connections import Connections
 
-    rules = find_game(game)
-    config = rules.config.resolve(options.config_from(settings), variant=variant, seed=seed)
-    choices = options.with_model_options(fill_table(rules, seat, fill), option)
     console = output.err if as_json else output.out
-    files = RecordFiles(rules, out)
     print_json = output.reserve_standard_output() if as_json else None
     with output.compile_notice():
-        match: AnyMatch = Match.start(rules.engine, config)
+        rules, match = options.start_from(game, source, turn, settings, variant, seed)
+        choices = options.with_model_options(seats_from(rules, match, seat, fill, output.warn), option)
+        files = RecordFiles(rules, out, source)
         referee = Referee(
             rules,
             match,
             choices,
             Connections(Account(max_cost), seats=rules.seats),
-            clocks=rules.clocks(config) if timed else None,
+            clocks=rules.clocks(match.config) if timed else None,
             wait=wait,
             files=files,
             watcher=Commentary(rules, console),

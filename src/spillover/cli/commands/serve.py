@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
 
 
 def serve(
-    game: options.GameName,
+    game: options.GameOrFrom = None,
     solo: Annotated[
         bool, typer.Option("--solo", help="Play against bots: open your seat in a browser, with no clocks.")
     ] = False,
@@ -32,6 +32,8 @@ def serve(
     variant: options.Variant = None,
     seed: options.Seed = None,
     settings: options.Settings = None,
+    source: options.From = None,
+    turn: options.Turn = None,
     out: options.Out = None,
     timed: Annotated[
         bool, typer.Option("--timed", help="Apply the game's clocks. Only --solo has none without it.")
@@ -54,35 +56,35 @@ def serve(
     from spillover.cli import output
     from spillover.cli.commentary import conclude
     from spillover.cli.live import LiveCommentary, announce
-    from spillover.game import fill_table
-    from spillover.games import find_game
     from spillover.referee.files import RecordFiles
+    from spillover.referee.start import SAME, seats_from
     from spillover.server import coworld
     from spillover.server.host import OPEN, Host, listen, with_decision_time
 
-    rules = find_game(game)
+    with output.compile_notice():
+        rules, match = options.start_from(game, source, turn, settings, variant, seed)
     if os.environ.get(coworld.REPLAY_TO_LOAD):
         raise InputError(f"{coworld.REPLAY_TO_LOAD} is set, but `serve` shows no replays. Use `spillover view`.")
     if os.environ.get(coworld.CONFIG):
-        if any([solo, seat, fill, option, variant, seed is not None, settings, out, clock, as_json]):
+        if any([solo, seat, fill, option, variant, seed is not None, settings, source, out, clock, as_json]):
             raise InputError(f"{coworld.CONFIG} is set, so the platform chooses the seats, config and files.")
         _serve_hosted(rules, host, port)
         return
     if timed and clock is not None:
         raise InputError("--timed keeps the game's own clocks and --clock changes them. Give one of the two.")
     if solo:
-        seat, fill = [OPEN, *(seat or ())], fill or rules.fallback_bot
+        seat, fill = [OPEN, *(seat or ())], fill or SAME
         clock = None if timed else clock or "off"
-    config = rules.config.resolve(options.config_from(settings), variant=variant, seed=seed)
-    choices = options.with_model_options(fill_table(rules, seat, fill or OPEN), option)
+    config, seats = match.config, seats_from(rules, match, seat, fill, output.warn, None if solo else OPEN)
+    choices = options.with_model_options(seats, option)
     clocks = rules.clocks(config) if clock is None else with_decision_time(rules.clocks(config), _seconds_in(clock))
-    files = RecordFiles(rules, out)
+    files = RecordFiles(rules, out, source)
     console = output.err if as_json else output.out
     print_json = output.reserve_standard_output() if as_json else None
     with listen(host or DEFAULT_HOST, DEFAULT_PORT if port is None else port) as listener, output.compile_notice():
         table = Host(
             game=rules,
-            config=config,
+            match=match,
             choices=choices,
             clocks=clocks,
             commentary=LiveCommentary(rules, console),
@@ -102,6 +104,7 @@ def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
     from spillover.cli.live import LiveCommentary
     from spillover.cli.output import out, say
     from spillover.dialect import dialect_of
+    from spillover.match import Match
     from spillover.referee.turns import Referee
     from spillover.server import coworld
     from spillover.server.host import OPEN, Host, listen
@@ -115,7 +118,7 @@ def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
     with listen(host or platform_host, platform_port if port is None else port) as listener:
         table = Host(
             game=game,
-            config=config,
+            match=Match.start(game.engine, config),
             choices=[OPEN] * game.seats,
             clocks=game.clocks(config),
             commentary=LiveCommentary(game, out),

@@ -42,6 +42,7 @@ GAME = Game(
         update_hash=hashing.update_hash,
         score=rules.score,
         measure=rules.measure,
+        redraw=setup.redraw,
     ),
     briefing=Briefing(
         version=briefing.VERSION,

@@ -1,6 +1,6 @@
 """What the seed also decides in fog: the outbreak's size and week, each region's transmission, and weekly noise."""
 
-from spillover.games.contagion.constants import MILLION, PERCENT, REGIONS
+from spillover.games.contagion.constants import MILLION, OUTBREAK_INFECTED, PERCENT, REGIONS
 from spillover.games.contagion.records import Params, State
 from spillover.games.contagion.stream import Stream, advance
 from spillover.kernels import i64, inlined, kernel, u64
@@ -19,13 +19,18 @@ def set_up(state: State, params: Params, stream: Stream) -> None:
 @kernel
 def draw_epidemic(state: State, params: Params) -> None:
     state.report_noise, state.outcome_noise = params.report_noise, params.outcome_noise
-    state.outbreak_week = between(state, 0, params.outbreak_delay)
-    state.outbreak_size += between(state, 0, params.outbreak_spread)
+    draw_outbreak(state, params, 0)
     disease = MILLION + swing(state, params.transmission_spread)
     for position in range(REGIONS):
         state.regions[position].luck.transmission = (
             disease * (MILLION + swing(state, params.transmission_spread)) // MILLION
         )
+
+
+@inlined
+def draw_outbreak(state: State, params: Params, earliest_week: int) -> None:
+    state.outbreak_week = between(state, earliest_week, params.outbreak_delay)
+    state.outbreak_size = OUTBREAK_INFECTED + between(state, 0, params.outbreak_spread)
 
 
 @kernel

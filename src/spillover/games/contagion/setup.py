@@ -16,6 +16,7 @@ from spillover.games.contagion.records import Params, State
 from spillover.games.contagion.rules import publish_report, start_outbreak, traffic
 from spillover.games.contagion.stream import seeded, up_to
 from spillover.kernels import clear, kernel
+from spillover.kernels.dice import scramble
 
 
 @kernel
@@ -42,3 +43,15 @@ def reset(state: State, params: Params, seed: int) -> None:
     start_outbreak(state, 0)
     for position in range(REGIONS):
         publish_report(state.regions[position], 0, state.foggy != 0)
+
+
+@kernel
+def redraw(state: State, params: Params, seed: int) -> None:
+    """The weekly noise, and an outbreak or a strain of which there is no trace yet. Transmission is already at work."""
+    state.stream[0], state.stream[1] = scramble(seed, 0), scramble(seed, 1)
+    if state.outbreak_week > state.tick:
+        state.outbreak = fog.between(state, 0, REGIONS - 1)
+        fog.draw_outbreak(state, params, state.tick + 1)
+    untouched_from = state.tick + (state.announce_strain != 0)  # it is announced as its first week opens
+    if state.strain_week >= untouched_from:
+        state.strain_week = fog.between(state, max(EARLIEST_STRAIN_WEEK, untouched_from), LATEST_STRAIN_WEEK)

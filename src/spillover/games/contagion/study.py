@@ -2,6 +2,7 @@
 
 from spillover.games.contagion.config import FOG, Config
 from spillover.games.contagion.constants import REGION_NAMES
+from spillover.games.contagion.deals.breaches import breaches
 from spillover.study import Study
 
 FEW_SCENARIOS = (
@@ -21,4 +22,7 @@ STUDY = Study(
     notes=notes,
     bots_ignore="talk and aid",
     suite_variant="fog",
+    fair_bot=lambda config: "reciprocator" if config.deals else None,
+    rollouts=1000,
+    breaches=breaches,
 )

@@ -18,7 +18,7 @@ from spillover.games.ecos import (
     terminal,
     view,
 )
-from spillover.games.ecos.rules import hashing
+from spillover.games.ecos.rules import chance, hashing
 
 GAME = Game(
     name="ecos",
@@ -41,6 +41,7 @@ GAME = Game(
         update_hash=hashing.update_hash,
         score=rules.score,
         measure=rules.measure,
+        redraw=chance.redraw,
     ),
     briefing=Briefing(
         version=briefing.VERSION,

@@ -9,4 +9,5 @@ STUDY = Study(
     places_are_roles=True,
     unlisted_measures=("role",),
     suite_variant="standard",
+    rollouts=128,
 )

@@ -18,7 +18,7 @@ from spillover.games.signals import (
     view,
 )
 from spillover.games.signals.original import reading, writing
-from spillover.games.signals.rules import hashing, lights
+from spillover.games.signals.rules import demand, hashing, lights
 
 GAME = Game(
     name="signals",
@@ -41,6 +41,7 @@ GAME = Game(
         update_hash=hashing.update_hash,
         score=rules.score,
         measure=rules.measure,
+        redraw=demand.redraw,
     ),
     briefing=Briefing(
         version=briefing.VERSION,

@@ -12,4 +12,5 @@ STUDY = Study(
     bots_ignore="talk",
     idle_bot="auto",
     suite_variant="grid4x4",
+    rollouts=256,
 )

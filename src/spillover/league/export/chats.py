@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -71,7 +71,7 @@ def _chats(contest: Contest, selection: Selection, replayed: Replayed, seat: int
     game, match, transcript = replayed.replay.game, replayed.replay.match, replayed.transcript
     system = (transcript and transcript.header.seats[seat].system) or system_prompt(game, match.config)
     for turn, decision in enumerate(match.decisions_of(seat)):
-        before = replace(match, turns=match.turns[:turn], stop=None)
+        before = match.at(turn)
         view = game.view(before, seat)
         if decision.source == "bot":
             reply = bot_reply(game, contest.players[selection.player].seat, before, seat)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from spillover.engine import ALL_PARTS
-from spillover.game import Game
+from spillover.bots.builtin import reply_for
 from spillover.league.export.episodes import Listed, listed_episodes
 from spillover.league.run.replays import Replayed, replay_of
 from spillover.league.store.database import Store
-from spillover.match import AnyMatch, Json
+from spillover.match import Json
 
 
 def turn_rows(store: Store, player: str | None = None, game: str | None = None) -> Iterator[Json]:
@@ -28,7 +27,7 @@ def _rows(episode: Listed, replayed: Replayed, seats: list[int]) -> Iterator[Jso
                 "seat": seat,
                 "place": episode.contest.place_names[episode.places[seat]],
                 "turn": index + 1,
-                "reply": _move(game, match, index, seat),
+                "reply": reply_for(game, match.states[index], seat, decision.action),
                 "say": decision.say,
                 "notes": decision.notes,
                 "source": decision.source,
@@ -38,12 +37,3 @@ def _rows(episode: Listed, replayed: Replayed, seats: list[int]) -> Iterator[Jso
                 "reasoning": attempt.reasoning,
                 "output": attempt.output,
             }
-
-
-def _move(game: Game, match: AnyMatch, index: int, seat: int) -> Json:
-    """From the action that was played, since a seat's own text may be prose, or may once have been read otherwise."""
-    engine, state = game.engine, match.states[index]
-    seen, action = engine.seen(), engine.action.from_integers(match.turns[index].decisions[seat].action)
-    engine.observe_table(state, seen, ALL_PARTS)
-    engine.observe_seat(state, seat, seen, ALL_PARTS)
-    return {key: value for key, value in game.write_reply(seen, action).items() if key not in ("say", "notes")}

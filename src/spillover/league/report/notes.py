@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from spillover.league.formatting import POINTS, count, number, share
 from spillover.league.spec import Contest
 from spillover.league.standings.build import REFERENCE_NAMES, ContestStandings, Leaderboard, Standings
 from spillover.league.standings.normalise import CEILING, FLOOR, Scale, by_role
@@ -12,6 +11,7 @@ from spillover.league.standings.ranking import Pair, Ranking
 from spillover.league.standings.rows import MOST_FALLBACKS, Row
 from spillover.league.standings.tally import failures_by_player
 from spillover.seats.usage import dollars
+from spillover.util.formatting import POINTS, count, number, share
 from spillover.util.intervals import ENOUGH_TO_MEET_RARE_EVENTS, could_be_missed
 
 MOSTLY_BOUNDED = 0.5

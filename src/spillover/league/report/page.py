@@ -7,7 +7,6 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from spillover.league.formatting import number
 from spillover.league.report.highlights import KINDS, Highlight, remove_pages, write_pages
 from spillover.league.report.markup import Html, joined, tag
 from spillover.league.report.notes import league_notes, summary_of
@@ -17,6 +16,7 @@ from spillover.league.spec import Seeds
 from spillover.league.standings.build import ContestStandings, standings_of
 from spillover.league.store.database import Store, check_not_the_store
 from spillover.util.files import check_writable, write_atomically
+from spillover.util.formatting import number
 from spillover.util.intervals import Mean
 from spillover.util.sheet import NOTHING, Cell, Sheet
 from spillover.viewer.assets import static_text

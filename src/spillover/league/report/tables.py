@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from spillover.league.formatting import POINTS, count, excerpt, number, share, span
 from spillover.league.report import notes
 from spillover.league.spec import Contest
 from spillover.league.standings.build import ContestStandings, Leaderboard, Standings
 from spillover.league.standings.rows import SHARES, Row
 from spillover.seats.usage import dollars
+from spillover.util.formatting import POINTS, count, excerpt, number, share, span
 from spillover.util.intervals import Mean
 from spillover.util.sheet import NOTHING, Cell, Sheet
 

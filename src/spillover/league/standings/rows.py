@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from spillover.league.spec import Contest
 from spillover.league.standings.normalise import Scale, by_role
 from spillover.league.standings.tally import Tally, by_seed

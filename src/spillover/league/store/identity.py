@@ -3,11 +3,11 @@
 from typing import Any
 
 from spillover.errors import InputError, brief
-from spillover.league.formatting import excerpt
 from spillover.league.plan.players import default_options
 from spillover.league.plan.sources import digest_of_text
 from spillover.league.spec import Contest, League
 from spillover.league.store.database import Store
+from spillover.util.formatting import excerpt
 
 Identity = dict[str, Any]
 Identities = dict[tuple[str, str], Identity]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from spillover.bots.builtin import BotPlayer
 from spillover.errors import brief
 from spillover.match import Json
 from spillover.seats.base import Attempt, NoAnswerError, Request, Seat
@@ -18,7 +19,7 @@ class CodeSeat(Seat):
     kind = "code"
 
     def __init__(self, name: str, player: Code | Callable[..., Any], constants: Json, wait: float) -> None:
-        self.name = name
+        self.name, self.bot = name, player.name if isinstance(player, BotPlayer) else ""
         self._player = (
             PlayerProcess(name, player, constants, wait)
             if isinstance(player, Code)

@@ -7,8 +7,8 @@ from spillover.league.export.chats import Selection, write_chats
 from spillover.league.export.csv_files import write_spreadsheets
 from spillover.league.export.files import INDEX, write_episodes, write_json_lines
 from spillover.league.folder import LeagueResults
-from spillover.league.formatting import count
 from spillover.league.store.database import reading
+from spillover.util.formatting import count
 
 
 def spreadsheets(folder: Path, out: Path) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 from spillover.cli.output import print_json, warn
 from spillover.cli.sheets import paragraph, print_sheet
 from spillover.league.folder import LeagueResults
-from spillover.league.formatting import NOT_ENOUGH, count, number, span
 from spillover.league.report.notes import league_notes, summary_of
 from spillover.league.report.tables import chapters_of
 from spillover.league.run.estimate import Estimate
@@ -14,6 +13,7 @@ from spillover.league.standings.build import standings_of
 from spillover.league.standings.comparison import Comparison
 from spillover.league.store.database import reading
 from spillover.seats.usage import dollars
+from spillover.util.formatting import NOT_ENOUGH, count, number, span
 from spillover.util.intervals import Mean
 from spillover.util.sheet import Sheet
 

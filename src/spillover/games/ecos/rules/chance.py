@@ -1,6 +1,6 @@
 """An episode's one stream of random numbers: xorshift64*."""
 
-from spillover.games.ecos.records import State
+from spillover.games.ecos.records import Params, State
 from spillover.games.ecos.rules.geometry import BRADS
 from spillover.kernels import i64, inlined, u64
 
@@ -13,6 +13,11 @@ def seed_stream(state: State, seed: int) -> None:
     state.stream = u64(seed) * SEED_FACTOR + SEED_OFFSET
     if not state.stream:  # xorshift would stay at zero for ever
         state.stream = MULTIPLIER
+
+
+@inlined
+def redraw(state: State, params: Params, seed: int) -> None:
+    seed_stream(state, seed)
 
 
 @inlined

@@ -3,9 +3,9 @@
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import GATE_JUNCTION, GATE_QUEUE, GATES, opposite_gate
 from spillover.games.signals.constants import NONE
-from spillover.games.signals.records import TICKS_DRAWN_AT_ONCE, State
+from spillover.games.signals.records import TICKS_DRAWN_AT_ONCE, Params, State
 from spillover.games.signals.rules.lane_sets import lanes_reaching, take_lowest
-from spillover.kernels import EventLog, clear, emit, i64, inlined, u32, u64
+from spillover.kernels import EventLog, clear, emit, i64, inlined, kernel, u32, u64
 
 EVERY_GATE = (1 << GATES) - 1
 PIECE_BITS = 21
@@ -27,13 +27,23 @@ def create_demand(state: State, log: EventLog | None) -> bool:
 
 @inlined
 def gates_with_arrivals(state: State) -> int:
-    """The draws depend on nothing that happens, so several ticks' worth are made in one vector loop."""
-    seed, tick = state.seed, state.tick  # read once: the loop is not vectorised if its stores might change them
-    since_drawn = (tick - 1) % TICKS_DRAWN_AT_ONCE
+    since_drawn = (state.tick - 1) % TICKS_DRAWN_AT_ONCE
     if since_drawn == 0:
-        for draw in range(TICKS_DRAWN_AT_ONCE * GATES):
-            state.gates.draws[draw] = modulo_1000(mix64(seed, draw % GATES, tick + draw // GATES))
+        draw_ahead(state, state.seed, state.tick)
     return ~lanes_reaching(state.gates.draws, demand_permille(state)) >> GATES * since_drawn & EVERY_GATE
+
+
+@inlined
+def draw_ahead(state: State, seed: int, first_tick: int) -> None:
+    """The draws depend on nothing that happens, so several ticks' worth are made in one vector loop."""
+    for draw in range(TICKS_DRAWN_AT_ONCE * GATES):
+        state.gates.draws[draw] = modulo_1000(mix64(seed, draw % GATES, first_tick + draw // GATES))
+
+
+@kernel
+def redraw(state: State, params: Params, seed: int) -> None:
+    state.seed = seed
+    draw_ahead(state, seed, state.tick + 1 - state.tick % TICKS_DRAWN_AT_ONCE)
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""What a move was worth: to the seat that made it, and to the others."""
