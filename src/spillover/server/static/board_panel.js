@@ -19,11 +19,12 @@ export function boardPanel(board, controls, onPick) {
     controls.mark?.(pen, scene);
   }
   const stage = new Stage({ ...board, draw }, (hit) => hit && onPick(hit));
-  const figures = scoreboard(board);
-  fill(element, figures.element, h(".arena", {}, stage.element), legend(board));
+  const [figures, symbols] = [scoreboard(board), legend(board)];
+  fill(element, figures.element, h(".arena", {}, stage.element), symbols.element);
 
   function show(scene, previous, progress) {
     figures.show(scene);
+    symbols.show(scene);
     stage.show(scene, previous, progress);
   }
 

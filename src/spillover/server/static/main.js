@@ -38,7 +38,7 @@ fill(
     isSeat ? "main.live.seated" : "main.live.watching",
     {},
     h(".table-side", {}, stage.element, isSeat && [talk.element, seats.element]),
-    h(".own-side", {}, ending.element, panel.element, !isSeat && [seats.element, talk.element], h(".action", {}, status.element, panel.button)),
+    h(".own-side", {}, ending.element, panel.element, !isSeat && [seats.element, talk.element], h(".action", {}, panel.objection, status.element, panel.button)),
   ),
   book,
   ending.viewer,
@@ -69,7 +69,7 @@ function show(snapshot) {
   else stage.describe(snapshot.headline, you?.description);
   status.show(snapshot);
   seats.show(snapshot, colourOf);
-  talk.show(played, !isSeat && snapshot.headline, saidIn(snapshot), colourOf);
+  talk.show(played, !isSeat && snapshot.headline, saidIn(snapshot), (scene && controls.news?.(scene)) || [], colourOf);
   ending.show(snapshot, colourOf);
   Object.assign(document.documentElement.dataset, { phase: snapshot.phase, turn: snapshot.turn });
 }

@@ -2,7 +2,7 @@
 
 import { embedded } from "viewer/bytes.js";
 import { dialog } from "viewer/dialog.js";
-import { fill, h } from "viewer/dom.js";
+import { fill, h, tinted } from "viewer/dom.js";
 import { counted, exact } from "viewer/numbers.js";
 import { token } from "viewer/parts.js";
 
@@ -22,16 +22,18 @@ export function outcome({ rules, sharedScore }, controls) {
     save.href = URL.createObjectURL(new Blob([await embedded(replay)]));
     const standings = seats.toSorted((a, b) => b.score - a.score);
     const kicker = results.reason === "complete" ? "The end" : `Ended early: ${results.reason}`;
+    const { title = sharedScore ? "One score for all" : verdict(standings, you), text = headline, remarks } = controls.ending?.(results, rules.constants) ?? {};
+    const remark = ({ text, colour }) => h("small.remark", tinted(colour), text);
     const row = ({ alias, name, score, fallbacks }) =>
       h(
         alias === you?.alias ? "li.you" : "li",
         {},
         token({ alias, colour: colourOf(alias) }),
         h("span", {}, h("b", {}, alias), h("bdi.hint", {}, alias === you?.alias ? "you" : !alias.startsWith(name) && name)),
+        remarks?.[alias] && remark(remarks[alias]),
         h("span.flag", {}, fallbacks > 0 && counted(fallbacks, "fallback")),
         h("b", {}, exact(score)),
       );
-    const { title = sharedScore ? "One score for all" : verdict(standings, you), text = headline } = controls.ending?.(results, rules.constants) ?? {};
     fill(element, h("p.kicker", {}, kicker), h("h2", {}, title), h("p", {}, text), h("ol", {}, standings.map(row)), h(".buttons", {}, watch, save));
     element.hidden = false;
     element.scrollIntoView({ block: "nearest" });

@@ -38,10 +38,11 @@ export function talkLog() {
   const lines = h("ol", { "aria-live": "polite" });
   const element = h("section.panel.talk", { hidden: "", "aria-label": "Said at the table" }, lines);
   let lastTurn;
-  function show(turn, headline, said, colourOf) {
+  function show(turn, headline, said, news, colourOf) {
     if (lastTurn === (lastTurn = turn)) return;
     const line = ({ alias, text }) => h("li", tinted(colourOf(alias)), h("b", {}, alias), !headline && h("small", {}, ` turn ${turn}`), " ", h("q", {}, text));
-    lines.prepend(...(headline ? [h("li.headline", {}, headline)] : []), ...said.map(line));
+    const item = ({ text, colour }) => h("li.news", tinted(colour), text);
+    lines.prepend(...(headline ? [h("li.headline", {}, headline)] : []), ...news.map(item), ...said.map(line));
     element.hidden = !lines.children.length;
   }
   return { element, show };

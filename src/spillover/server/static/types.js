@@ -18,19 +18,22 @@
  * @property {object} draft  The choices so far, as plain data. Widgets change it in place.
  *
  * @typedef {import("viewer/types.js").Scene} Scene
+ * @typedef {{text: string, colour: import("viewer/types.js").Colour}} Remark
  *
  * @typedef {object} Controls
  * @property {string} commit  The label of the button that sends the reply.
- * @property {(turn: Turn) => string} advice  A newcomer's first two or three sentences.
+ * @property {(turn: Turn) => string | string[]} advice  A newcomer's first few sentences, or paragraphs.
  * @property {(turn: Turn, last: object | null) => object} draft  Where the choices start. `last` is the last draft.
  * @property {(turn: Turn) => Node[]} form  Made anew after each change but typing and dragging.
  * @property {(turn: Turn) => object} reply
+ * @property {(turn: Turn) => string | undefined} [objection]  What the rules would drop from the draft. It holds the button.
  * @property {(turn: Turn, hit: import("viewer/types.js").Hit) => boolean} [pick]  A click on the board. True if it counted.
  * @property {(turn: Turn, scene: Scene) => Scene} [preview]  The scene with the draft in it.
  * @property {(pen: import("viewer/pen.js").Pen, scene: Scene) => void} [mark]  Draws over a preview.
  * @property {(view: object) => Scene} [publicScene]  For a spectator. Default: the board's `fromView`.
- * @property {(results: object, constants: object) => {title?: string, text?: string}} [ending]  Default: who won, and
- *   the last headline.
+ * @property {(results: object, constants: object) => {title?: string, text?: string, remarks?: Record<string, Remark>}} [ending]
+ *   Default: who won, and the last headline. Remarks are by alias.
+ * @property {(scene: Scene) => Remark[]} [news]  What the last turn brought, to go above its talk.
  * @property {(view: object) => {alias: string, text: string}[]} [talk]
  */
 export {};

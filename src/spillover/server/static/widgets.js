@@ -1,14 +1,17 @@
 /** What forms are made of. Each widget reads and writes `target[key]`, a part of the draft. */
 
-import { h } from "viewer/dom.js";
+import { fill, h } from "viewer/dom.js";
 
-export const REDRAW = "redraw";
+export const [REDRAW, REFRESH] = ["redraw", "refresh"];
 
 /** An event handler that changes the draft, and has the form made anew. */
 export const changing = (change) => (event) => {
   change(event);
   event.target.dispatchEvent(new Event(REDRAW, { bubbles: true }));
 };
+
+/** Contents that follow the draft even as it is typed, when the form as a whole must stay. They hold no input. */
+export const following = (render) => h(".following", { [`on${REFRESH}`]: ({ target }) => fill(target, render()) }, render());
 
 export const field = (label, hint, ...contents) =>
   h(".field", {}, h(".caption", {}, h("b", {}, label), hint && h("span.hint", {}, hint)), contents);

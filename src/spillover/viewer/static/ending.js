@@ -1,6 +1,6 @@
 /** The card that closes a replay. */
 
-import { h, iconButton, onChange } from "viewer/dom.js";
+import { h, iconButton, onChange, tinted } from "viewer/dom.js";
 import { exact } from "viewer/numbers.js";
 import { token } from "viewer/parts.js";
 
@@ -25,7 +25,7 @@ export function endCard({ film, story, seats }, onReplay) {
           h("small", {}, seats[seat].alias),
         ),
       ),
-      columns.map(({ values }) => h("td.detail", {}, exact(values[seat]))),
+      columns.map((column) => cell("td", column, column.values[seat])),
       h("td.score", {}, exact(scores[seat])),
     ),
   );
@@ -33,7 +33,7 @@ export function endCard({ film, story, seats }, onReplay) {
     "tr",
     {},
     h("th", {}, "Player"),
-    columns.map(({ label }) => h("th.detail", {}, label)),
+    columns.map((column) => cell("th", column, { text: column.label })),
     h("th", {}, "Score"),
   );
   const kicker = stop
@@ -53,6 +53,11 @@ export function endCard({ film, story, seats }, onReplay) {
   );
   const show = onChange((atEnd) => (element.hidden = !atEnd));
   return { element, show };
+}
+
+function cell(tag, { essential }, value) {
+  const { text, colour } = typeof value === "number" ? { text: exact(value) } : value;
+  return h(`${tag}.${essential ? "essential" : "detail"}`, colour && tinted(colour), text);
 }
 
 /** Such as "Riverbend wins", from each seat's alias and score. */

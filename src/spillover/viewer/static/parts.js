@@ -35,20 +35,24 @@ export const meter = (share) => h("span.meter", { style: { "--share": clamp(shar
 /** @param {import("viewer/types.js").Board} board */
 export function legend(board) {
   const element = h("ul.legend", { "aria-label": "Legend" });
-  const render = () =>
-    fill(
-      element,
-      board.legend.map(({ label, paint }) => h("li", {}, swatch(paint), label)),
-    );
+  let scene;
+  const labels = () => board.legend.map(({ label }) => (typeof label === "function" ? label(scene) : label));
+  const entry = (label, index) => label && h("li", {}, swatch(board.legend[index].paint, scene), label);
+  const render = () => scene && fill(element, labels().map(entry));
+  const renderIfChanged = onChange(render);
   onThemeChange(render);
-  return render();
+  function show(shown) {
+    scene = shown;
+    renderIfChanged(labels());
+  }
+  return { element, show };
 }
 
-function swatch(paint) {
+function swatch(paint, scene) {
   const pixels = SWATCH_UNITS * SWATCH_SCALE;
   const canvas = h("canvas", { width: pixels, height: pixels, "aria-hidden": true });
   const pen = new Pen(canvas, SWATCH_SCALE);
-  pen.at(SWATCH_UNITS / 2, SWATCH_UNITS / 2, {}, () => paint(pen));
+  pen.at(SWATCH_UNITS / 2, SWATCH_UNITS / 2, {}, () => paint(pen, scene));
   return canvas;
 }
 

@@ -40,10 +40,11 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
   }
   const stage = board.draw && new Stage(board);
   const figures = scoreboard(board);
+  const symbols = stage && legend(board);
   const table = plates(game.seats, (seat) => inspect(film.turnAt(playhead.tick) || 1, seat));
   const talk = feed(show, inspect);
   const curves = charts(story.charts(film), film.lastTick, (tick) => playhead.seek(tick));
-  const controls = transport(playhead, marks, film);
+  const controls = transport(playhead, marks, story.lanes?.(film) ?? [], film);
   const result = endCard(show, () => playhead.play());
   const keys = keyboard(playhead, film, marks, signal);
   const fallbacks = fallbacksByTurn(film);
@@ -56,7 +57,7 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
     h(
       "main.replay",
       {},
-      h("section.board-panel", {}, figures.element, arena, stage && legend(board), controls.element),
+      h("section.board-panel", {}, figures.element, arena, symbols?.element, controls.element),
       table.element,
       stage && curves.element,
       talk.element,
@@ -71,6 +72,7 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
     shown = { tick, scene, previous: shown.tick === tick - 1 ? shown.scene : story.scene(film, Math.max(0, tick - 1)) };
     const [scores, counts] = [film.scores(tick), fallbacks[film.turnAt(tick)]];
     figures.show(scene);
+    symbols?.show(scene);
     table.show(
       board
         .seats(scene)

@@ -7,8 +7,12 @@ import { SPEEDS } from "viewer/playhead.js";
 const MOST_NOTCHES = 40;
 const MARK_PLACES = 240; // along the scrubber; one mark of each colour is enough for a place
 
-/** @param {import("viewer/playhead.js").Playhead} playhead  @param {import("viewer/types.js").Moment[]} marks */
-export function transport(playhead, marks, film) {
+/**
+ * @param {import("viewer/playhead.js").Playhead} playhead
+ * @param {import("viewer/types.js").Moment[]} marks
+ * @param {import("viewer/types.js").Lane[]} lanes
+ */
+export function transport(playhead, marks, lanes, film) {
   const { lastTick } = playhead;
   const play = h("button.round.primary", { type: "button", onclick: () => playhead.toggle() });
   const loop = iconButton("loop", "Loop", () => playhead.set({ looping: !playhead.looping }));
@@ -20,11 +24,12 @@ export function transport(playhead, marks, film) {
   const slider = h("input", { type: "range", min: 0, max: lastTick, "aria-label": "Time" });
   slider.oninput = () => playhead.seek(slider.valueAsNumber);
   const elapsed = h(".elapsed");
+  const ownMarks = marks.filter(({ inLane }) => !inLane);
   const scrubber = h(
     ".scrubber",
     {},
     h(".track", {}, h(".notches", {}, notches(film)), elapsed),
-    h(".marks", {}, markElements(marks, playhead)),
+    h(".marks", {}, markElements(ownMarks, playhead)),
     slider,
   );
 
@@ -41,10 +46,9 @@ export function transport(playhead, marks, film) {
 
   const back = iconButton("back", "Step back", () => playhead.seek(playhead.tick - 1));
   const forward = iconButton("forward", "Step forward", () => playhead.seek(playhead.tick + 1));
-  return {
-    element: h(".transport", { role: "group", "aria-label": "Playback" }, back, play, forward, scrubber, speed, loop),
-    show,
-  };
+  const rows = lanes.map(({ label, marks }) => [h("span.lane-label", {}, label), lane(label, marks, playhead)]);
+  const parts = [back, play, forward, scrubber, speed, loop, rows];
+  return { element: h(".transport", { role: "group", "aria-label": "Playback" }, parts), show };
 }
 
 /** One where each turn starts, if there are few enough to tell apart. */
@@ -58,14 +62,27 @@ function notches(film) {
   );
 }
 
+const placeOf = (tick, { lastTick }) => `${(tick / (lastTick || 1)) * 100}%`;
+
+const markElement = ({ tick, text, colour }, playhead, style) =>
+  h("i", { title: text, onclick: () => playhead.seek(tick), ...tinted(colour, style) });
+
 function markElements(marks, playhead) {
-  const share = (mark) => mark.tick / (playhead.lastTick || 1);
-  const byPlace = new Map(marks.map((mark) => [`${Math.round(share(mark) * MARK_PLACES)} ${mark.colour}`, mark]));
-  return [...byPlace.values()].map((mark) =>
-    h("i", {
-      title: mark.text,
-      onclick: () => playhead.seek(mark.tick),
-      ...tinted(mark.colour, { left: `${share(mark) * 100}%` }),
-    }),
-  );
+  const place = (mark) => Math.round((mark.tick / (playhead.lastTick || 1)) * MARK_PLACES);
+  const byPlace = new Map(marks.map((mark) => [`${place(mark)} ${mark.colour}`, mark]));
+  return [...byPlace.values()].map((mark) => markElement(mark, playhead, { left: placeOf(mark.tick, playhead) }));
+}
+
+/** The marks of one tick stand side by side, and share the room up to the next tick that has any. */
+function lane(label, marks, playhead) {
+  const byTick = Map.groupBy(marks, ({ tick }) => tick);
+  const ticks = [...byTick.keys()].sort((a, b) => a - b);
+  const room = Math.min(playhead.lastTick, ...ticks.slice(1).map((tick, index) => tick - ticks[index]));
+  const cluster = (tick) =>
+    h(
+      "span",
+      { style: { left: placeOf(tick, playhead), "max-width": placeOf(0.85 * room, playhead) } },
+      byTick.get(tick).map((mark) => markElement(mark, playhead)),
+    );
+  return h(".lane", { role: "group", "aria-label": label }, ticks.map(cluster));
 }

@@ -16,16 +16,21 @@
  * @property {(pen: Pen, scene: Scene, previous: Scene, progress: number) => void} draw  The board on its way from
  *   `previous` (progress 0) to `scene` (progress 1). At rest both are the same scene, or progress is 1.
  * @property {(scene: Scene, x: number, y: number, compact: boolean) => Hit | null} hit  What lies at a point.
- * @property {{label: string, paint: (pen: Pen) => void, hidden?: boolean}[]} legend  Each paints within 10 units of
- *   the origin. A `hidden` one explains something that no seat's view shows.
+ * @property {LegendEntry[]} legend
  * @property {(scene: Scene) => {now: string, of: string}} clock  Such as "Week 3" and "of 20".
  * @property {(scene: Scene) => Figure[]} figures  The few numbers that say how the game stands.
  * @property {(scene: Scene) => Seat[]} seats  By seat. Where a scene hides who sits where, in the board's own order.
+ *
+ * @typedef {object} LegendEntry
+ * @property {string | ((scene: Scene) => string | undefined)} label  With none, this game's legend goes without it.
+ * @property {(pen: Pen, scene: Scene) => void} paint  Within 10 units of the origin.
+ * @property {boolean} [hidden]  It explains something that no seat's view shows.
  *
  * @typedef {object} Hit
  * @property {string} kind  Such as "region", "gate" or "junction". Any further keys say which one.
  * @property {string} title
  * @property {[string, string][]} rows  Its numbers, each with a label.
+ * @property {string[]} [notes]  Sentences to follow them.
  * @property {{x: number, y: number, radius: number}} [ring]  Where to mark it.
  *
  * @typedef {{label: string, value: string, colour?: Colour, share?: number}} Figure  `share` draws a bar, 0 to 1.
@@ -39,10 +44,14 @@
  * @property {(scene: Scene, seat: number) => Scene} [conceal]  The scene less what that seat could not see.
  * @property {(film: Film, turn: number, seat: number) => string} decision  What the seat chose, in words.
  * @property {(film: Film) => Moment[]} moments  What is worth a line in the feed.
+ * @property {(film: Film) => Lane[]} [lanes]
  * @property {(film: Film) => Chart[]} charts
  * @property {(film: Film) => Ending} ending
  *
- * @typedef {{tick: number, text: string, colour: Colour, minor?: boolean}} Moment  A minor one gets no scrubber mark.
+ * @typedef {{tick: number, text: string, colour: Colour}} Mark
+ * @typedef {{label: string, marks: Mark[]}} Lane  A row under the scrubber, for a kind of event that comes often.
+ * @typedef {Mark & {minor?: boolean, inLane?: boolean}} Moment  It gets a mark above the scrubber, unless it is minor
+ *   or has one in a lane.
  *
  * @typedef {object} Chart
  * @property {string} title
@@ -51,6 +60,11 @@
  * @property {boolean} [logarithmic]
  * @property {string} [unit]
  *
- * @typedef {{title: string, text: string, columns: {label: string, values: number[]}[]}} Ending  Values by seat.
+ * @typedef {{title: string, text: string, columns: Column[]}} Ending
+ *
+ * @typedef {object} Column
+ * @property {string} label
+ * @property {(number | {text: string, colour: Colour})[]} values  By seat.
+ * @property {boolean} [essential]  A phone shows it too.
  */
 export {};

@@ -8,6 +8,9 @@
  * @property {Region[]} regions  By position.
  * @property {number[]} [positions]  By seat. A view does not say who sits where.
  * @property {number} [own]  The position of the seat whose view this is.
+ * @property {number} [leak]  The percentage that passes a closed gate, unless it is the usual.
+ * @property {import("games/contagion/deals.js").Deal[]} [deals]  In a game that has them.
+ * @property {import("games/contagion/deals.js").TrackRecord[]} [records]  Likewise, by position.
  *
  * @typedef {object} Region
  * @property {number} confirmed
@@ -21,8 +24,11 @@
  * @property {number} [hospital]  Known to its own governor.
  * @property {number} [infected]  Known to nobody.
  * @property {number[]} [imported]  The week's infections by slot. Known to nobody.
+ * @property {Region} [lastWeek]  The region as it really stands, where a draft's dials have replaced its own.
  */
 
+import { sentenceOf, TALLIES } from "games/contagion/deal_words.js";
+import { dealsInView } from "games/contagion/deals.js";
 import {
   COLOURS,
   farSlot,
@@ -31,13 +37,16 @@ import {
   layoutFor,
   NAMES,
   neighbour,
+  passage,
   ROAD_ENDS,
   roadFrom,
 } from "games/contagion/map.js";
+import { arrowAt, drawArrows, drawBreaches, drawTag, drawTags } from "games/contagion/promises.js";
 import {
   CAPACITY,
   DEAD,
   drawLabel,
+  drawPledged,
   drawRegion,
   drawSmallLabel,
   drawWall,
@@ -48,6 +57,9 @@ import { drawAid, drawCrossings, drawGate, drawGates, drawParcel, drawRoads } fr
 import { ease, range, sum, whole } from "viewer/numbers.js";
 
 const GATE_REACH = 20;
+
+const withDeals = (label, paint) => ({ label: ({ deals }) => deals && label, paint });
+const smallTag = (status) => (pen) => pen.at(0, 0, { scale: 0.8 }, () => drawTag(pen, "", status, "muted"));
 
 /** @type {import("viewer/types.js").Board} */
 export const board = {
@@ -64,8 +76,15 @@ export const board = {
     { label: "Dead", paint: (pen) => pen.circle(0, 0, 4, DEAD) },
     { label: "Hospital capacity", paint: (pen) => pen.circle(0, 0, 8, CAPACITY) },
     { label: "Lockdown", paint: (pen) => drawWall(pen, 7, 2.5, "muted", 6) },
-    { label: "Road gate", paint: (pen) => pen.at(0, 0, { scale: 0.42 }, () => drawGate(pen, 2, "muted")) },
+    {
+      label: ({ leak }) => (leak === undefined ? "Road gate" : `Closed gate: ${leak}% passes`),
+      paint: (pen, { leak }) => pen.at(0, 0, { scale: 0.42 }, () => drawGate(pen, 2, "muted", leak)),
+    },
     { label: "Aid", paint: (pen) => drawParcel(pen, "+", "muted") },
+    withDeals("Dials pledged", (pen) => pen.at(-3, 0, { scale: 0.8 }, () => drawPledged(pen, 0, 0, 1))),
+    withDeals("Aid offered for effort", smallTag("open")),
+    withDeals("Earned, and owed", smallTag("earned")),
+    withDeals("Owed, and not paid", smallTag("defaulted")),
   ],
   clock: ({ week, weeks, strain }) => ({ now: `Week ${week}`, of: `of ${weeks}${strain ? " · new strain" : ""}` }),
   figures({ regions }) {
@@ -87,7 +106,7 @@ export const board = {
     })),
 };
 
-function fromView({ week, weeks, variant, pos, own, others, aidLastWeek, heard }) {
+function fromView({ week, weeks, variant, pos, own, others, aidLastWeek, heard, leak, deals }) {
   const regions = NAMES.map((name, position) => {
     const report = position === pos ? own : others.find((other) => other.pos === position);
     return {
@@ -102,7 +121,7 @@ function fromView({ week, weeks, variant, pos, own, others, aidLastWeek, heard }
       ...(position === pos && { hospital: HOSPITALS.indexOf(own.hospital) }),
     };
   });
-  return { week, weeks, strain: variant, regions, own: pos };
+  return { week, weeks, strain: variant, regions, own: pos, leak, ...(deals && dealsInView(deals)) };
 }
 
 function draw(pen, scene, previous, progress) {
@@ -113,20 +132,51 @@ function draw(pen, scene, previous, progress) {
   scene.regions.forEach((region, position) => {
     const paint = () => drawRegion(pen, position, region, previous.regions[position], ease(progress));
     pen.at(...layout.centres[position], { scale: layout.radius / 100 }, paint);
-    (pen.compact ? drawSmallLabel : drawLabel)(pen, layout, position, region, position === scene.own);
+    (pen.compact ? drawSmallLabel : drawLabel)(pen, layout, position, scene);
   });
+  drawArrows(pen, layout, scene);
   drawAid(pen, layout, scene, progress);
+  drawTags(pen, layout, scene, progress);
+  drawBreaches(pen, layout, scene, progress);
 }
 
-/** A "region" has a `position`. A "gate" has its owner's `position`, its `slot`, and the position that it leads `to`. */
-function hit({ regions }, x, y, compact) {
+/**
+ * A "region" has a `position`. A "gate" has its owner's `position`, its `slot`, and the position that it leads `to`.
+ * "offers" are those that one `position` has made `to` another.
+ */
+function hit(scene, x, y, compact) {
   const layout = layoutFor(compact);
   const isWithin = (distance, [nearX, nearY]) => Math.hypot(x - nearX, y - nearY) <= distance;
   const position = layout.centres.findIndex((centre) => isWithin(layout.radius + 4, centre));
-  if (position >= 0) return { kind: "region", position, title: NAMES[position], rows: regionRows(regions[position]) };
+  if (position >= 0) return regionHit(scene, position);
   const end = ROAD_ENDS.find(({ position, slot }) => isWithin(GATE_REACH, roadFrom(layout, position, slot).gate));
-  return end ? gateHit(regions, end, roadFrom(layout, end.position, end.slot).gate) : null;
+  if (end) return gateHit(scene, end, roadFrom(layout, end.position, end.slot).gate);
+  const arrow = arrowAt(layout, scene, x, y);
+  return arrow && offersHit(scene, arrow);
 }
+
+function regionHit(scene, position) {
+  const { regions, deals = [], records } = scene;
+  const record = records ? TALLIES.map(({ label, read }) => [label, read(records[position]).text]) : [];
+  const own = deals.filter(({ from }) => from === position);
+  return {
+    kind: "region",
+    position,
+    title: NAMES[position],
+    rows: [...regionRows(regions[position]), ...record],
+    notes: own.map((deal) => `${sentenceOf(deal, scene)}.`),
+  };
+}
+
+const offersHit = (scene, { from, to, offers, tags: [x, y], reach }) => ({
+  kind: "offers",
+  position: from,
+  to,
+  title: `From ${NAMES[from]} to ${NAMES[to]}`,
+  rows: [],
+  notes: offers.map((offer) => `${sentenceOf(offer, scene)}.`),
+  ring: { x, y, radius: reach + 12 },
+});
 
 function regionRows({ infected, confirmed, dead, hospital, lockdown, testing, gdp }) {
   const rows = [
@@ -138,13 +188,17 @@ function regionRows({ infected, confirmed, dead, hospital, lockdown, testing, gd
   return [...rows, ["Lockdown", `${lockdown} of 4`], ["Testing", `${testing} of 3`], ["Ledger", whole(gdp)]];
 }
 
-function gateHit(regions, { position, slot }, [x, y]) {
+function gateHit({ regions, leak }, { position, slot }, [x, y]) {
   const to = neighbour(position, slot);
   const [near, far] = [regions[position], regions[to]];
   const rows = [
     [`${NAMES[position]}'s gate`, GATES[near.gates[slot]]],
     [`${NAMES[to]}'s gate`, GATES[far.gates[farSlot(slot)]]],
   ];
+  if (leak !== undefined) {
+    const tighter = Math.max(near.gates[slot], far.gates[farSlot(slot)]);
+    rows.push(["Traffic that passes", `${whole(100 * passage(leak, tighter))}%`]);
+  }
   if (near.imported) {
     rows.push([`Infections into ${NAMES[position]}`, whole(near.imported[slot])]);
     rows.push([`Infections into ${NAMES[to]}`, whole(far.imported[farSlot(slot)])]);

@@ -1,7 +1,9 @@
 /** A region: a disc of people within its walls, and its label. */
 
+import { wordKept } from "games/contagion/deal_words.js";
+import { openPledge } from "games/contagion/deals.js";
 import { COLOURS, HOSPITAL_CAPACITY, HOSPITALS, MAX_LOCKDOWN, MAX_TESTING, NAMES } from "games/contagion/map.js";
-import { mix, range, short, whole } from "viewer/numbers.js";
+import { counted, mix, range, short, whole } from "viewer/numbers.js";
 
 // Cases run from dozens to hundreds of thousands, so the number of dots follows their square root.
 const DOTS = 260;
@@ -58,25 +60,29 @@ export function drawWall(pen, radius, lockdown, colour, shutters = 16) {
 }
 
 const LABEL_WIDTH = 232;
+const DEALS_HEIGHT = 21;
 
 /** Beside the region, on the side away from the middle of the map. */
-export function drawLabel(pen, { centres, radius, extent }, position, region, isOwn) {
-  const [x, y] = centres[position];
+export function drawLabel(pen, { centres, radius, extent }, position, scene) {
+  const [[x, y], region] = [centres[position], scene.regions[position]];
+  const pledge = scene.deals && openPledge(scene.deals, position);
+  const extra = scene.deals ? DEALS_HEIGHT : 0;
   const onLeft = x < extent[0] / 2;
   const left = onLeft ? x - radius - 20 - LABEL_WIDTH : x + radius + 20;
-  pen.at(left, y - (region.say ? 74 : 44), {}, () => {
+  pen.at(left, y - (region.say ? 74 : 44) - extra * 0.6, {}, () => {
     const nameWidth = pen.text(NAMES[position], 0, 6, {
       size: 23,
       weight: 600,
       family: "serif",
       fill: COLOURS[position],
     });
-    if (isOwn) pen.text("you", nameWidth + 8, 8, { size: 15, weight: 700, fill: "muted" });
+    if (position === scene.own) pen.text("you", nameWidth + 8, 8, { size: 15, weight: 700, fill: "muted" });
     drawCases(pen, region, 32);
     pen.text(`${whole(region.dead)} dead · ledger ${short(region.gdp)}`, 0, 53, { size: 15, fill: "muted" });
-    drawDial(pen, "Lockdown", 0, 75, region.lockdown, MAX_LOCKDOWN, COLOURS[position]);
-    drawDial(pen, "Testing", 128, 75, region.testing, MAX_TESTING, COLOURS[position]);
-    if (region.say) drawTalk(pen, region.say, 94, COLOURS[position]);
+    drawDial(pen, "Lockdown", 0, 75, region.lockdown, MAX_LOCKDOWN, COLOURS[position], pledge?.lockdown);
+    drawDial(pen, "Testing", 128, 75, region.testing, MAX_TESTING, COLOURS[position], pledge?.testing);
+    if (scene.deals) drawWord(pen, pledge && pledge.lastWeek - scene.week + 1, scene.records[position], 98);
+    if (region.say) drawTalk(pen, region.say, 94 + extra, COLOURS[position]);
   });
   drawHospital(pen, x, y + radius * 0.6, region.hospital, 11.5);
 }
@@ -84,15 +90,32 @@ export function drawLabel(pen, { centres, radius, extent }, position, region, is
 function drawCases(pen, { infected, confirmed }, y) {
   const bold = { size: 16, weight: 700, fill: "red" };
   if (infected === undefined) return pen.text(`${whole(confirmed)} reported`, 0, y, bold);
-  const [truth, report] = [`${short(infected)} infected`, ` · ${short(confirmed)} reported`];
   const plain = { size: 15, fill: "muted" };
-  const scale = Math.min(1, LABEL_WIDTH / (pen.measure(truth, bold) + pen.measure(report, plain))); // some fonts are wide
-  pen.at(0, y, { scale }, () => pen.text(report, pen.text(truth, 0, 0, bold), 0, plain));
+  drawPair(pen, y, [`${short(infected)} infected`, bold], [` · ${short(confirmed)} reported`, plain]);
 }
 
-function drawDial(pen, label, x, y, level, highest, colour) {
+/** Two texts on one line of a label. They shrink to fit it, because some fonts are wide. */
+function drawPair(pen, y, [first, firstFont], [second, secondFont]) {
+  const scale = Math.min(1, LABEL_WIDTH / (pen.measure(first, firstFont) + pen.measure(second, secondFont)));
+  pen.at(0, y, { scale }, () => pen.text(second, pen.text(first, 0, 0, firstFont), 0, secondFont));
+}
+
+function drawDial(pen, label, x, y, level, highest, colour, pledged) {
   const start = x + pen.text(label, x, y, { size: 14, fill: "muted" }) + 6;
   for (const pip of range(highest)) pen.box(start + pip * 11, y - 6, 8, 12, 2, { fill: pip < level ? colour : "line" });
+  if (pledged) drawPledged(pen, start, y, pledged);
+}
+
+/** A frame around the pips that a pledge promises, so that an empty one within it shows what is still to come. */
+export const drawPledged = (pen, x, y, pips) =>
+  pen.box(x - 1.5, y - 8.5, pips * 11, 17, 3, { stroke: "ink", width: 1.3 });
+
+/** For how many more weeks the region has pledged, and how often it has kept its word. */
+function drawWord(pen, weeks, record, y) {
+  const kept = weeks ? wordKept(record, " ") : wordKept(record);
+  const font = { size: 14, weight: 600 };
+  const pledged = weeks ? `Pledged ${counted(weeks, "week")} ` : "";
+  drawPair(pen, y, [pledged, font], [kept?.text ?? "", { ...font, fill: kept?.colour }]);
 }
 
 function drawTalk(pen, say, y, colour) {
@@ -123,9 +146,17 @@ function drawHospital(pen, x, y, band, size) {
   pen.text(text, x, y + 0.5, { ...font, align: "center", fill: band > 1 ? "panel" : "red" });
 }
 
+function drawSmallPledge(pen, x, y, { lockdown, testing }) {
+  const [text, font] = [`pledged ${lockdown} · ${testing}`, { size: 10, weight: 700 }];
+  const width = pen.measure(text, font) + 8;
+  pen.box(x - width / 2, y - 7.5, width, 15, 3, { fill: "panel", stroke: "ink", width: 1.2 });
+  pen.text(text, x, y + 0.5, { ...font, align: "center" });
+}
+
 /** On a phone: above the upper three regions, and below the others. */
-export function drawSmallLabel(pen, { centres, radius, extent }, position, region, isOwn) {
-  const [x, y] = centres[position];
+export function drawSmallLabel(pen, { centres, radius, extent }, position, scene) {
+  const [[x, y], region, isOwn] = [centres[position], scene.regions[position], position === scene.own];
+  const pledge = scene.deals && openPledge(scene.deals, position);
   const top = y < extent[1] / 2 ? y - radius - 44 : y + radius + 20;
   const cases =
     region.infected === undefined ? `${short(region.confirmed)} reported` : `${short(region.infected)} infected`;
@@ -143,6 +174,7 @@ export function drawSmallLabel(pen, { centres, radius, extent }, position, regio
     fill: "muted",
     align: "center",
   });
+  if (pledge) drawSmallPledge(pen, x, y + radius * 0.4, pledge);
   drawHospital(pen, x, y + radius * 0.85, region.hospital, 10);
   if (!region.say) return;
   pen.box(x + radius - 14, y - radius - 2, 22, 15, [7, 7, 7, 1], {

@@ -1,12 +1,10 @@
 /** Roads, their gates, and what travels: infection along them, and aid over them. */
 
-import { COLOURS, farSlot, neighbour, ROAD_ENDS, roadFrom } from "games/contagion/map.js";
+import { COLOURS, farSlot, flightFrom, neighbour, ROAD_ENDS, roadFrom, sizeOf, USUAL_LEAK } from "games/contagion/map.js";
 import { clamp, ease, mix, range, scatter } from "viewer/numbers.js";
 
 const BACK_ROAD = 2;
 const MOST_CARRIERS = 14;
-
-const sizeOf = (layout) => Math.sqrt(layout.radius / 76);
 
 export function drawRoads(pen, layout) {
   const size = sizeOf(layout);
@@ -39,54 +37,43 @@ export function drawCrossings(pen, layout, { regions }, progress) {
 }
 
 /** The tighter of a road's two gates governs it, so the looser one is faded. */
-export function drawGates(pen, layout, { regions }, previous, progress) {
+export function drawGates(pen, layout, { regions, leak }, previous, progress) {
   for (const { position, slot } of ROAD_ENDS) {
     const gate = regions[position].gates[slot];
     const alpha = gate < regions[neighbour(position, slot)].gates[farSlot(slot)] ? 0.4 : 1;
     const level = mix(previous.regions[position].gates[slot], gate, ease(clamp(progress * 3)));
     const road = roadFrom(layout, position, slot);
     const scale = sizeOf(layout) * (slot === BACK_ROAD ? 0.8 : 1);
-    pen.at(...road.gate, { angle: road.angle, scale, alpha }, () => drawGate(pen, level, COLOURS[position]));
+    pen.at(...road.gate, { angle: road.angle, scale, alpha }, () => drawGate(pen, level, COLOURS[position], leak));
   }
 }
 
-/** Two posts beside the road, whose arms reach halfway when it is screened and meet when it is closed. */
-export function drawGate(pen, level, colour) {
+/**
+ * Two posts beside the road, whose arms reach halfway when it is screened and meet when it is closed. Where gates
+ * leak more than usual, so much of each arm is only dotted.
+ */
+export function drawGate(pen, level, colour, leak = USUAL_LEAK) {
+  const tip = 17 * (1 - level / 2) ** 1.4;
+  const solidTip = mix(tip, 17, leak > USUAL_LEAK ? leak / 100 : 0);
   for (const side of [-1, 1]) {
-    if (level)
-      pen.line(
-        [
-          [0, 17 * side],
-          [0, 17 * side * (1 - level / 2) ** 1.4],
-        ],
-        { stroke: colour, width: 4 + level * 1.5, cap: "butt" },
-      );
+    const arm = (end) => [17, end].map((y) => [0, y * side]);
+    if (solidTip > tip) pen.line(arm(tip), { stroke: colour, width: 2.6, dash: [0.1, 4.8] });
+    if (level) pen.line(arm(solidTip), { stroke: colour, width: 4 + level * 1.5, cap: "butt" });
     pen.circle(0, 18 * side, 3 + level, { fill: colour });
   }
 }
 
-export function drawAid(pen, layout, { regions }, progress) {
-  const [middleX, middleY] = layout.extent.map((length) => length / 2);
+export function drawAid(pen, layout, { regions, deals = [] }, progress) {
   regions.forEach((region, from) => {
     for (const { to, amount } of region.aid) {
-      const [[x, y], [farX, farY]] = [layout.centres[from], layout.centres[to]];
-      // Bent toward the middle of the map, and to one side, so that it lies over no road.
-      const bend = [
-        mix((x + farX) / 2, middleX, 0.6) + (farY - y) * 0.16,
-        mix((y + farY) / 2, middleY, 0.6) - (farX - x) * 0.16,
-      ];
-      const [start, end] = [
-        [x, y],
-        [farX, farY],
-      ].map((centre) => towards(centre, bend, layout.radius + 8));
-      const at = (share) =>
-        [0, 1].map((axis) => mix(mix(start[axis], bend[axis], share), mix(bend[axis], end[axis], share), share));
+      const at = flightFrom(layout, from, to);
+      const paysDebt = deals.some((deal) => deal.status === "paid" && deal.from === from && deal.to === to);
       pen.line(
         range(25).map((step) => at(step / 24)),
         { stroke: COLOURS[from], width: 2, dash: [0.1, 6] },
       );
       pen.at(...at(mix(0.1, 0.82, ease(progress))), { scale: sizeOf(layout) }, () =>
-        drawParcel(pen, `+${amount}`, COLOURS[from]),
+        drawParcel(pen, paysDebt ? `paid ${amount}` : `+${amount}`, COLOURS[from]),
       );
     }
   });
@@ -97,9 +84,4 @@ export function drawParcel(pen, text, colour) {
   const width = pen.measure(text, font) + 10;
   pen.box(-width / 2, -9, width, 18, 5, { fill: colour, stroke: "panel", width: 1.5 });
   pen.text(text, 0, 0.5, { ...font, fill: "panel", align: "center" });
-}
-
-function towards([x, y], [farX, farY], distance) {
-  const share = distance / Math.hypot(farX - x, farY - y);
-  return [mix(x, farX, share), mix(y, farY, share)];
 }

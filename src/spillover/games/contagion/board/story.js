@@ -1,7 +1,10 @@
 /** A Contagion replay, week by week. Its snapshots are the game's whole state. */
 
 import { board } from "games/contagion/board.js";
-import { COLOURS, GATES, HOSPITAL_CAPACITY, HOSPITALS, NAMES, neighbour } from "games/contagion/map.js";
+import { dealLanes, dealMoments, recordColumns } from "games/contagion/deal_story.js";
+import { comingWeeks, termsOf } from "games/contagion/deal_words.js";
+import { dealsInState, isNew } from "games/contagion/deals.js";
+import { COLOURS, GATES, HOSPITAL_CAPACITY, HOSPITALS, NAMES, neighbour, USUAL_LEAK } from "games/contagion/map.js";
 import { winnerLine } from "viewer/ending.js";
 import { counted, range, sum, whole } from "viewer/numbers.js";
 import { scoreChart } from "viewer/plain.js";
@@ -9,7 +12,17 @@ import { scoreChart } from "viewer/plain.js";
 const OVERLOADED = HOSPITALS.indexOf("overloaded");
 
 /** @type {import("viewer/types.js").Story} */
-export const story = { ticksPerSecond: 0.6, turnName: "Week", scene, conceal, decision, moments, charts, ending };
+export const story = {
+  ticksPerSecond: 0.6,
+  turnName: "Week",
+  scene,
+  conceal,
+  decision,
+  moments,
+  lanes,
+  charts,
+  ending,
+};
 
 function scene(film, week) {
   const state = film.snapshot(week);
@@ -28,18 +41,23 @@ function scene(film, week) {
     strainAnnounced: strain && state.announceStrain !== 0,
     regions,
     positions,
+    leak: state.leak === USUAL_LEAK ? undefined : state.leak,
+    ...(state.deals && dealsInState(state)),
   };
 }
+
+const hasDeals = (film) => film.snapshot(0).deals !== 0;
+const scenesOf = (film) => film.series((_, week) => scene(film, week));
 
 const aidOf = ({ aidTo, aidAmount }) =>
   [...aidAmount].map((amount, index) => ({ to: aidTo[index], amount })).filter((aid) => aid.amount);
 
-function conceal({ week, weeks, strainAnnounced, regions, positions }, seat) {
+function conceal({ strainAnnounced, regions, positions, ...known }, seat) {
   const own = positions[seat];
   const reports = regions.map(({ infected, imported, hospital, ...report }, position) =>
     position === own ? { ...report, hospital } : report,
   );
-  return { week, weeks, strain: strainAnnounced, regions: reports, own };
+  return { ...known, strain: strainAnnounced, regions: reports, own };
 }
 
 function decision(film, week, seat) {
@@ -55,7 +73,14 @@ function decision(film, week, seat) {
       : [];
   });
   const aid = aidOf(region).map(({ to, amount }) => `sent ${amount} to ${NAMES[to]}`);
-  return [`lockdown ${lockdown}`, `testing ${testing}`, ...roads, ...aid].join(", ");
+  const promises = dealsInState(after)
+    .deals.filter((deal) => deal.from === position && isNew(deal, week))
+    .map((deal) =>
+      deal.kind === "pledge"
+        ? `pledged ${termsOf(deal)} for ${comingWeeks(deal.lastWeek - week + 1)}`
+        : `offered ${NAMES[deal.to]} ${deal.amount} for ${termsOf(deal)}`,
+    );
+  return [[`lockdown ${lockdown}`, `testing ${testing}`, ...roads, ...aid].join(", "), ...promises].join("; ");
 }
 
 function moments(film) {
@@ -77,7 +102,12 @@ function moments(film) {
     { tick: outbreakWeek, text: `The outbreak starts in ${NAMES[outbreak]}`, colour: "red" },
     { tick: strainWeek, text: "A new strain arrives, and spreads faster", colour: "amber" },
   ];
-  return [...turningPoints.filter(({ tick }) => tick <= film.lastTick), ...overloads.flat()];
+  const deals = hasDeals(film) ? dealMoments(scenesOf(film)) : [];
+  return [...deals, ...turningPoints.filter(({ tick }) => tick <= film.lastTick), ...overloads.flat()];
+}
+
+function lanes(film) {
+  return hasDeals(film) ? dealLanes(scenesOf(film)) : [];
 }
 
 function charts(film) {
@@ -93,7 +123,8 @@ function charts(film) {
 }
 
 function ending(film) {
-  const { regions, positions, week } = scene(film, film.lastTick);
+  const last = scene(film, film.lastTick);
+  const { regions, positions, week } = last;
   const bySeat = (key) => positions.map((position) => regions[position][key]);
   return {
     title: winnerLine(
@@ -102,6 +133,7 @@ function ending(film) {
     ),
     text: `${whole(sum(bySeat("dead")))} people died in ${counted(week, "week")}. A score is the ledger, less 2 for each death.`,
     columns: [
+      ...(hasDeals(film) ? recordColumns(last) : []),
       { label: "Ledger", values: bySeat("gdp") },
       { label: "Dead", values: bySeat("dead") },
     ],

@@ -1,9 +1,11 @@
-/** A governor's controls: two dials, three gates that are also on the map, aid and talk. */
+/** A governor's controls: two dials, three gates that are also on the map, aid, deals and talk. */
 
+import { aidBudget, objection, totalOf } from "controls/draft.js";
+import { DEALS_ADVICE, dealNews, duties, offers, pledge, promisesIn, records, remarksOn } from "controls/deal_controls.js";
 import { GATES, layoutFor, NAMES, roadFrom } from "games/contagion/map.js";
 import { choice, facts, field, menu, numberBox, smallButton, textBox } from "live/widgets.js";
 import { h } from "viewer/dom.js";
-import { capitalised, clamp, counted, range, sum, whole } from "viewer/numbers.js";
+import { capitalised, counted, range, sum, whole } from "viewer/numbers.js";
 
 const HOSPITAL_COLOURS = { normal: "green", strained: "amber" };
 const USUAL_AID = 50;
@@ -14,17 +16,19 @@ const levels = (table) => range(table.length).map((value) => ({ value, label: `$
 /** @type {import("live/types.js").Controls} */
 export const controls = {
   commit: "End the week",
-  advice: ({ constants }) =>
-    `Your score is your ledger, less ${constants.deathPenalty} for each death. A lockdown slows the disease and your income alike. ` +
-    "You see only the cases that testing finds, so the real number is higher. " +
-    (constants.fog ? "In this fog, the share that it finds changes every week. " : "") +
-    "Click a ringed gate on the map to tighten it.",
-  draft: ({ view: { own } }) => ({ lockdown: own.lockdown, testing: own.testing, gates: own.gates.map(({ gate }) => gate), aid: [], say: "" }),
-  form: (turn) => [standing(turn), lockdown(turn), testing(turn), gates(turn), aid(turn), talk(turn)],
-  reply: ({ view, draft: { gates, ...dials } }) => ({
-    ...dials,
-    borders: Object.fromEntries(view.own.gates.map(({ to }, slot) => [to, gates[slot]])),
-  }),
+  advice: ({ constants }) => [basics(constants), ...(constants.deals ? DEALS_ADVICE : [])],
+  draft: ({ view: { own } }) => ({ lockdown: own.lockdown, testing: own.testing, gates: own.gates.map(({ gate }) => gate), aid: [], pledge: null, offers: [], say: "" }),
+  form(turn) {
+    const dials = [lockdown(turn), testing(turn), gates(turn), aid(turn)];
+    if (!turn.view.deals) return [standing(turn), dials, talk(turn)];
+    return [standing(turn), duties(turn), dials, pledge(turn), offers(turn), talk(turn), records(turn)];
+  },
+  objection,
+  reply(turn) {
+    const { lockdown, testing, gates, aid, say } = turn.draft;
+    const borders = Object.fromEntries(turn.view.own.gates.map(({ to }, slot) => [to, gates[slot]]));
+    return { lockdown, testing, borders, aid, ...(turn.view.deals && promisesIn(turn)), say };
+  },
 
   /** Either end of one of the seat's roads moves its own gate on. */
   pick({ view, draft }, { kind, position, to }) {
@@ -36,7 +40,7 @@ export const controls = {
   },
   preview: ({ draft: { lockdown, testing, gates } }, scene) => ({
     ...scene,
-    regions: scene.regions.with(scene.own, { ...scene.regions[scene.own], lockdown, testing, gates: [...gates] }),
+    regions: scene.regions.with(scene.own, { ...scene.regions[scene.own], lockdown, testing, gates: [...gates], lastWeek: scene.regions[scene.own] }),
     isDraft: true,
   }),
   mark(pen, { isDraft, own }) {
@@ -45,11 +49,19 @@ export const controls = {
       pen.circle(...gate, pen.compact ? 17 : 25, { stroke: "ink", width: 1.3, alpha: 0.45 });
     }
   },
-  ending: ({ totalDeaths, weeks }, { deathPenalty }) => ({
-    text: `${whole(totalDeaths)} people died in ${counted(weeks, "week")}. A score is the ledger, less ${deathPenalty} for each death.`,
+  ending: (results, { deathPenalty, deals }) => ({
+    text: `${whole(results.totalDeaths)} people died in ${counted(results.weeks, "week")}. A score is the ledger, less ${deathPenalty} for each death.`,
+    remarks: deals && remarksOn(results),
   }),
+  news: dealNews,
   talk: ({ heard }) => heard.map(({ region, say }) => ({ alias: region, text: say })),
 };
+
+const basics = ({ deathPenalty, fog }) =>
+  `Your score is your ledger, less ${deathPenalty} for each death. A lockdown slows the disease and your income alike. ` +
+  "You see only the cases that testing finds, so the real number is higher. " +
+  (fog ? "In this fog, the share that it finds changes every week. " : "") +
+  "Click a ringed gate on the map to tighten it.";
 
 const standing = ({ view: { own } }) =>
   facts([
@@ -79,11 +91,14 @@ function gates({ view, draft, constants }) {
     return h(".row", {}, h("span", {}, to, h("small", {}, `${whole(confirmed)} reported`)), choice(`Gate to ${to}`, draft.gates, slot, options));
   };
   const [own, theirs] = [constants.ownGateCost, constants.farGateCost].map((costs) => sum(draft.gates.map((gate) => costs[gate])));
-  return field("Gates", `cost you ${own} · your neighbours ${theirs}`, view.own.gates.map(road));
+  const [, screened, closed] = constants.passage.map(percent);
+  const leak = "leak" in view && h("p.hint", {}, `${screened} of the traffic passes a screened gate, and ${closed} a closed one.`);
+  return field("Gates", `cost you ${own} · your neighbours ${theirs}`, view.own.gates.map(road), leak);
 }
 
-function aid({ view, draft, constants }) {
-  const budget = clamp(view.own.gdp, 0, constants.weeklyAid);
+function aid(turn) {
+  const { view, draft, constants } = turn;
+  const budget = aidBudget(turn);
   const others = NAMES.filter((name) => name !== view.region);
   const row = (transfer, index) =>
     h(
@@ -93,7 +108,7 @@ function aid({ view, draft, constants }) {
       numberBox(`Aid ${index + 1} amount`, transfer, "amount", { low: 0, high: budget }),
       smallButton("Remove", () => draft.aid.splice(index, 1), `Remove aid ${index + 1}`),
     );
-  const left = () => Math.max(0, budget - sum(draft.aid.map(({ amount }) => amount)));
+  const left = () => Math.max(0, budget - totalOf(draft.aid));
   const add = smallButton("Send aid", () => draft.aid.push({ to: others[0], amount: Math.min(USUAL_AID, left()) }));
   const hint = budget ? `up to ${budget} in all, from your ledger` : "once your ledger holds something";
   return field("Aid", hint, draft.aid.map(row), budget > 0 && draft.aid.length < constants.transfers && add);

@@ -1,0 +1,94 @@
+/** Deals on the board: an arrow for what one region has offered another, and a stamp on a region that broke its word. */
+
+import { isBreach } from "games/contagion/deals.js";
+import { COLOURS, flightFrom, NAMES, sizeOf } from "games/contagion/map.js";
+import { clamp, ease, mix, range } from "viewer/numbers.js";
+
+const VERBS = { open: "offers", earned: "owes", defaulted: "unpaid" };
+const TAG_HEIGHT = 19;
+const TAG_REACH = 38;
+
+/** Between two regions, up to three offers are under way: one made, one earned, and one that has just fallen due. */
+function arrowsOf(layout, { deals = [] }) {
+  const shown = deals.filter(({ kind, status }) => kind === "offer" && status in VERBS);
+  return [...Map.groupBy(shown, ({ from, to }) => `${from} ${to}`).values()].map((offers) => {
+    const [{ from, to }] = offers;
+    const at = flightFrom(layout, from, to);
+    return { from, to, offers, at, tags: at(0.42) };
+  });
+}
+
+export function arrowAt(layout, scene, x, y) {
+  const reach = TAG_REACH * sizeOf(layout);
+  const distance = ({ tags }) => Math.hypot(x - tags[0], y - tags[1]);
+  const [nearest] = arrowsOf(layout, scene).toSorted((a, b) => distance(a) - distance(b));
+  return nearest && distance(nearest) <= reach ? { ...nearest, reach } : null;
+}
+
+export function drawArrows(pen, layout, scene) {
+  for (const { from, at } of arrowsOf(layout, scene)) drawArrow(pen, at, COLOURS[from]);
+}
+
+export function drawTags(pen, layout, scene, progress) {
+  const style = { scale: Math.max(0.8, sizeOf(layout)), alpha: ease(clamp(progress * 3)) };
+  for (const { from, offers, tags } of arrowsOf(layout, scene)) {
+    offers.forEach(({ status, amount }, row) => {
+      const y = tags[1] + (row - (offers.length - 1) / 2) * (TAG_HEIGHT + 2) * style.scale;
+      pen.at(tags[0], y, style, () => drawTag(pen, `${VERBS[status]} ${amount}`, status, COLOURS[from]));
+    });
+  }
+}
+
+function drawArrow(pen, at, colour) {
+  const [[x, y], [tipX, tipY]] = [at(0.95), at(1)];
+  pen.line(
+    range(25).map((step) => at(step / 24)),
+    { stroke: colour, width: 1.6 },
+  );
+  pen.at(tipX, tipY, { angle: Math.atan2(tipY - y, tipX - x) }, () =>
+    pen.line(
+      [
+        [-9, -5],
+        [2, 0],
+        [-9, 5],
+      ],
+      { fill: colour },
+    ),
+  );
+}
+
+/** Hollow, unlike a parcel of aid: dashed while it is only offered, and red once it has gone unpaid. */
+export function drawTag(pen, text, status, colour) {
+  const font = { size: 13, weight: 700 };
+  const width = Math.max(18, pen.measure(text, font) + 12);
+  const isUnpaid = status === "defaulted";
+  pen.box(-width / 2, -TAG_HEIGHT / 2, width, TAG_HEIGHT, 5, {
+    fill: isUnpaid ? "red" : "panel",
+    stroke: isUnpaid ? "red" : colour,
+    width: status === "open" ? 1.4 : 2,
+    dash: status === "open" ? [3, 3] : [],
+    cap: "butt",
+  });
+  pen.text(text, 0, 0.5, { ...font, fill: isUnpaid ? "panel" : "ink", align: "center" });
+}
+
+export function drawBreaches(pen, layout, { deals = [] }, progress) {
+  const landed = ease(clamp(progress * 4));
+  NAMES.forEach((_, position) => {
+    const breaches = deals.filter((deal) => deal.from === position && isBreach(deal));
+    const lines = new Set(breaches.map(({ kind }) => (kind === "pledge" ? "BROKE PLEDGE" : "DID NOT PAY")));
+    if (!lines.size) return;
+    const [x, y] = layout.centres[position];
+    const scale = mix(1.5, 1, landed) * Math.max(0.66, layout.radius / 76);
+    pen.at(x, y - layout.radius * 0.3, { angle: -0.14, scale, alpha: landed }, () => drawStamp(pen, [...lines]));
+  });
+}
+
+function drawStamp(pen, lines) {
+  const font = { size: 14, weight: 800 };
+  const [width, height] = [Math.max(...lines.map((line) => pen.measure(line, font))) + 16, 17 * lines.length + 9];
+  pen.box(-width / 2, -height / 2, width, height, 4, { fill: "panel", stroke: "red", width: 2.5 });
+  lines.forEach((line, row) =>
+    pen.text(line, 0, 17 * (row - (lines.length - 1) / 2) + 0.5, { ...font, fill: "red", align: "center" }),
+  );
+}
