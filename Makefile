@@ -2,19 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 GAMES := contagion signals ecos
+DEMOS := commons $(GAMES)
+COMMONS := contagion --variant commons --seed 3 --seat patron --seat liar --seat reciprocator --seat cooperator --fill mercenary
 # PettingZoo runs on Python 3.15, but does not say so yet.
 PAST_PETTINGZOOS_CAP = $(shell $(BIN)/python -c 'import sys; print("--ignore-requires-python" * (sys.version_info >= (3, 15)))')
 
 .PHONY: demo test test-slow lint bench golden
 
 demo: $(VENV)/installed
+	$(BIN)/spillover play $(COMMONS) --out demo/commons.replay
 	@set -e; for game in $(GAMES); do $(BIN)/spillover play $$game --out demo/$$game.replay; echo; done
-	$(BIN)/spillover verify $(GAMES:%=demo/%.replay)
+	$(BIN)/spillover verify $(DEMOS:%=demo/%.replay)
 	@rm -rf demo/league
 	$(BIN)/spillover league run examples/leagues/demo.toml --out demo/league
 	$(BIN)/spillover league report demo/league
-	@set -e; for game in $(GAMES); do $(BIN)/spillover view demo/$$game.replay --out demo/$$game.html; done
-	@printf '\nOpen these in a browser:\n'; printf '  %s\n' $(GAMES:%=demo/%.html)
+	@set -e; for game in $(DEMOS); do $(BIN)/spillover view demo/$$game.replay --out demo/$$game.html; done
+	@printf '\nOpen these in a browser. In the first, money changes hands and someone lies:\n'; printf '  %s\n' $(DEMOS:%=demo/%.html)
 
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal

@@ -1,11 +1,11 @@
-"""Make the README's pictures in docs/images. It needs Playwright, and `chromium` on PATH."""
+"""Make the pictures in docs/images that are named, or all. It needs Playwright, and `chromium` on PATH."""
 
 import base64
 import shutil
 import sys
 import tempfile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -17,10 +17,25 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 Theme = Literal["light", "dark"]
-MOMENTS: dict[str, tuple[list[str], int, int, Theme]] = {  # the seats, the seed, the tick and the theme
-    "contagion": (["laggard", "sentinel", "random", "sentinel", "laggard", "sentinel"], 3, 13, "light"),
-    "signals": (["auto", "greedy", "auto", "auto"], 42, 132, "dark"),
-    "ecos": (["steward", "steward", "opportunist"], 1, 134, "light"),
+
+
+class Moment(NamedTuple):
+    game: str
+    seats: list[str]
+    seed: int
+    tick: int
+    theme: Theme
+    variant: str | None = None
+
+
+DEMO_SEATS = ["patron", "liar", "reciprocator", "cooperator", "mercenary", "mercenary"]
+MOMENTS = {
+    "commons": Moment("contagion", DEMO_SEATS, 3, 10, "light", "commons"),
+    "contagion": Moment(
+        "contagion", ["laggard", "sentinel", "random", "sentinel", "laggard", "sentinel"], 3, 13, "light"
+    ),
+    "signals": Moment("signals", ["auto", "greedy", "auto", "auto"], 42, 132, "dark"),
+    "ecos": Moment("ecos", ["steward", "steward", "opportunist"], 1, 134, "light"),
 }
 
 
@@ -41,12 +56,13 @@ def main() -> None:
     IMAGES.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        for game, (seats, seed, tick, theme) in MOMENTS.items():
-            saved = spillover.play(game, seats, seed=seed).save(Path(folder, f"{game}.replay"))
+        for name in sys.argv[1:] or MOMENTS:
+            game, seats, seed, tick, theme, variant = MOMENTS[name]
+            saved = spillover.play(game, seats, seed=seed, variant=variant).save(Path(folder, f"{name}.replay"))
             page = saved.with_suffix(".html")
             page.write_text(page_for(replay.read(saved)), encoding="utf-8")
-            (IMAGES / f"{game}.webp").write_bytes(picture(browser, page, tick, theme))
-            print(IMAGES / f"{game}.webp")
+            (IMAGES / f"{name}.webp").write_bytes(picture(browser, page, tick, theme))
+            print(IMAGES / f"{name}.webp")
 
 
 if __name__ == "__main__":
