@@ -1,15 +1,24 @@
 """A seat that is named by its file or module shares nothing with other seats, episodes or the caller."""
 
+import asyncio
 import os
 import py_compile
+import select
 import sys
 import textwrap
+from contextlib import closing
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import spillover
 from spillover import InputError, SeatError
+from spillover.seats.base import Attempt
 from spillover.seats.code import player_process
+from spillover.seats.code.preloading import Preloader
+from spillover.seats.code.seat import CodeSeat
+from spillover.seats.spec import SeatSpec
 
 SHORT = {"seed": 1, "config": {"weeks": 4}}
 
@@ -111,6 +120,33 @@ def test_code_that_holds_the_gil_is_late_and_ends_with_the_episode(write):
     episode = spillover.play("contagion", [seat], wait=0.05, **SHORT)
     assert [turn[0].cause for turn in episode.decisions] == ["timeout"] * 4
     assert not [child for child in psutil.Process().children() if child.pid not in before]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux ends a process's group for it.")
+@pytest.mark.parametrize("is_forked", [False, True])
+def test_what_a_seat_started_ends_with_its_episode(write, tmp_path, is_forked):
+    """The helper holds a pipe open, which reads as ended once the helper is gone."""
+    os.mkfifo(pipe := tmp_path / "bot.py.pipe")
+    source = """
+        import subprocess
+        class decide:
+            def __init__(self):
+                self.helper = subprocess.Popen(["sleep", "60"], stdout=open(__file__ + ".pipe", "w"))
+            def __call__(self, view): pass
+    """
+    seats = [SeatSpec.of(write("bot.py", source)).player]
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as held, closing(Preloader()) as preloader:
+        (code,) = preloader.preloaded(seats, 60) if is_forked else seats
+        assert bool(code.fork_server) == is_forked
+        player_process.PlayerProcess("bot", code, {}, 60).close()
+        assert select.select([held], [], [], 30)[0]
+
+
+def test_numpy_values_are_numbers_in_a_transcript():
+    reply = {"lockdown": np.int64(1), "testing": np.float32(2)}
+    attempt, request = Attempt(), SimpleNamespace(view=dict)
+    asyncio.run(CodeSeat("bot", lambda view: reply, {}, 60).reply(request, attempt))
+    assert attempt.output == '{"lockdown": 1, "testing": 2.0}'
 
 
 def test_an_import_that_hangs_is_given_up(write, monkeypatch):

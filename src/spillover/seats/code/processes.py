@@ -131,9 +131,11 @@ class Parent(Link):
             import fcntl
 
             # The kernel itself sends the signal, so it also ends code that holds the GIL, and what that code started.
-            fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-            fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-            fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+            # Both ends of the second pair stay here: when this process exits, the first to close sets off the other.
+            for end in lifeline.fileno(), *(own.detach() for own in socket.socketpair()):
+                fcntl.fcntl(end, fcntl.F_SETOWN, -os.getpid())
+                fcntl.fcntl(end, fcntl.F_SETSIG, signal.SIGKILL)
+                fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
             with suppress(BlockingIOError):
                 lifeline.recv(1, socket.MSG_DONTWAIT)
                 os._exit(1)  # it was closed already

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from spillover.bots.builtin import BotPlayer
 from spillover.errors import brief
 from spillover.match import Json
@@ -40,6 +42,10 @@ class CodeSeat(Seat):
 
 def _written_out(reply: object) -> str:
     try:
-        return reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False, default=brief)
+        return reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False, default=_as_json)
     except (TypeError, ValueError, RecursionError):
         return brief(reply)
+
+
+def _as_json(value: object) -> object:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else brief(value)
