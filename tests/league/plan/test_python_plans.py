@@ -11,6 +11,7 @@ import pytest
 
 from spillover import InputError, Model
 from spillover.league.plan.resolve import plan_from, read_plan
+from spillover.seats.code.settings import settings_of
 from tests.support.command import environment
 
 CELL = """
@@ -82,15 +83,31 @@ def test_a_player_that_cannot_be_sent_as_it_is_is_refused():
         identity_of("import functools\n@functools.cache\ndef cached(): pass\ndef Player(view): cached()")
 
 
+TUNED = """
+import numpy as np
+LEVEL, WEIGHTS = 1, np.zeros(3)
+class Agent:
+    caution = 1
+    def decide(self, view): pass
+AGENT = Agent()
+def decide(view): return {'lockdown': LEVEL}
+"""
+
+
 def test_a_setting_that_was_changed_in_an_imported_module_is_not_silently_dropped(tmp_path, monkeypatch):
-    (tmp_path / "tuned_bot.py").write_text("LEVEL = 1\ndef decide(view): return {'lockdown': LEVEL}")
+    (tmp_path / "tuned_bot.py").write_text(TUNED)
     monkeypatch.syspath_prepend(tmp_path)
     module = importlib.import_module("tuned_bot")
-    plan = PLAN | {"players": {"mine": module.decide}}
-    assert plan_from(plan, Path()).entrants[0].paths() == [tmp_path / "tuned_bot.py"]
-    module.LEVEL = 3
-    with pytest.raises(InputError, match=r"tuned_bot\.LEVEL is not what its file now gives"):
-        plan_from(plan, Path())
+    module.AGENT.trained = True  # an object that is the seat is sent as it is
+    plan = plan_from(PLAN | {"players": {"mine": module.AGENT.decide}}, Path())
+    assert plan.entrants[0].paths() == [tmp_path / "tuned_bot.py"]
+    with pytest.raises(InputError, match=r"tuned_bot\.AGENT is not what its file now gives"):
+        plan_from(PLAN | {"players": {"mine": module.decide}}, Path())
+
+    before = settings_of(["tuned_bot"])
+    module.LEVEL, module.WEIGHTS[1], module.Agent.caution = 3, 0.5, 2
+    changed = {name for name, digest in settings_of(["tuned_bot"]).items() if digest != before[name]}
+    assert changed == {"tuned_bot.LEVEL", "tuned_bot.WEIGHTS", "tuned_bot.Agent"}
 
 
 def test_a_script_with_no_main_guard_is_run_once_and_its_players_keep_their_identity(tmp_path):

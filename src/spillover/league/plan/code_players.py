@@ -13,7 +13,8 @@ from spillover.errors import InputError, SeatError, brief
 from spillover.league.plan.definitions import Definition
 from spillover.league.plan.sources import FileSet, digest_of, home_of, imported_from, with_their_imports
 from spillover.seats.code.importer import Code, is_library
-from spillover.seats.code.preloading import Loaded, settings_of, try_loading
+from spillover.seats.code.preloading import Loaded, try_loading
+from spillover.seats.code.settings import settings_of
 from spillover.seats.spec import SeatSpec
 
 
@@ -68,7 +69,8 @@ def code_of(player: Callable[..., Any], wait: float) -> CodePlayer:
     homes = sorted({home_of(module, file) for module, file in used.items()})
     code = Code(name, name, tuple(homes), pickled)
     loaded = _tried(code, wait)
-    for setting, digest in settings_of(loaded.modules).items():
+    sent_whole = getattr(player, "__self__", player)
+    for setting, digest in settings_of(loaded.modules, besides=sent_whole).items():
         if loaded.settings.get(setting, digest) != digest:
             raise InputError(
                 f"{setting} is not what its file now gives, and a league imports the file again. Reload the module, "

@@ -1,13 +1,10 @@
 """Loading a player's code once, in a process that is then forked for each seat and episode."""
 
-import hashlib
 import importlib
 import inspect
-import json
 import os
 import sys
 import threading
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +16,7 @@ from spillover.seats.code.importer import Code, is_library
 from spillover.seats.code.player_process import await_step, load_for, load_in, play_for
 from spillover.seats.code.processes import GRACE_SECONDS, Child, Parent, start_child
 from spillover.seats.code.randomness import Generators
+from spillover.seats.code.settings import settings_of
 
 T = TypeVar("T")
 LONGEST_WARM_UP = 120  # seconds
@@ -41,18 +39,6 @@ def try_loading(code: Code, wait: float) -> Loaded:
     loaded: Loaded = load_in(child, code, wait)
     child.close(GRACE_SECONDS)
     return loaded
-
-
-def settings_of(modules: Iterable[str]) -> dict[str, str]:
-    """By dotted name, a digest of each global of plain data that these modules hold in this process."""
-    settings = {}
-    for module in modules:
-        for name, value in list(getattr(sys.modules.get(module), "__dict__", {}).items()):
-            if not name.startswith("__"):
-                with suppress(TypeError, ValueError, RecursionError):
-                    text = json.dumps(value, sort_keys=True)
-                    settings[f"{module}.{name}"] = hashlib.sha256(text.encode()).hexdigest()
-    return settings
 
 
 class Preloader:
