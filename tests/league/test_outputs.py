@@ -12,7 +12,7 @@ import pytest
 
 import spillover
 from spillover.cli import output
-from spillover.league.report.plots import Axis, Point, Scale, scatter
+from spillover.league.report.plots import Axis, Point, Ruler, scatter
 from spillover.util.intervals import Mean
 from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.model_server import ModelServer, Says
@@ -76,10 +76,11 @@ def test_a_model_that_is_swapped_in_the_middle_of_an_episode_is_named(league):
         return {"lockdown": 1, "testing": 1}
 
     with ModelServer(swapping) as server:
-        league.short(
-            f'seeds = 1\nformat = "selfplay"\nplayers.a = {{ seat = "openai:m", base_url = "{server.url()}" }}'
-        )
-        assert "a was answered by more than one model: cheap-0001; dear-0001." in league.run()
+        seat = f'{{ seat = "openai:m", base_url = "{server.url()}" }}'
+        league.short(f'seeds = 1\nformat = "selfplay"\nplayers.a = {seat}\nbackground = [{seat}, "sentinel"]')
+        text = league.run()
+    for name in "a", "openai:m (background)":
+        assert f"{name} was answered by more than one model: cheap-0001; dear-0001." in text
     league.command("export", league.out)
     assert {seat["served_by"] for seat in table(league.out / "seats.csv")} == {"", "dear-0001 | cheap-0001"}
 
@@ -158,7 +159,7 @@ def test_a_report_outlives_the_bots_that_played_it(league):
 def test_a_label_covers_neither_another_label_nor_another_players_dot():
     spots = {"a long name": (30, 50), "near": (45, 53), "facing": (72, 50)}
     points = [Point(name, "red", Mean(x, None, None), Mean(y, None, None)) for name, (x, y) in spots.items()]
-    page = scatter("", "", points, *[Scale("", Axis(0, 100), str)] * 2)
+    page = scatter("", "", points, *[Ruler("", Axis(0, 100), str)] * 2)
     heights = {name: float(at) for at, name in re.findall(r'class="label" style="[^"]*bottom:([\d.]+)%">(.*?)<', page)}
     assert all(abs(first - second) >= 6 for first, second in combinations(heights.values(), 2))
     assert not heights["a long name"] < 53 < heights["a long name"] + 6
@@ -190,6 +191,8 @@ def test_the_report_shows_names_as_text_fits_a_phone_and_links_to_episodes(repor
     assert NAME in page.locator(".standings td:nth-child(2) span").all_inner_texts()
     assert page.locator("main img, main b, script").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    seeds = page.locator(".links small", has_text="seed")
+    seeds.evaluate_all("all => all.forEach(seed => seed.textContent = 'seed 945543592131665')")  # as secret ones are
     for width in 1280, 360:
         page.set_viewport_size({"width": width, "height": 700})
         assert page.evaluate("[...document.querySelectorAll('.scroll')].every(e => e.scrollWidth <= e.clientWidth)")

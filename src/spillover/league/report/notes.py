@@ -1,7 +1,7 @@
 """What a reader must know before trusting a table, in sentences."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from spillover.league.spec import Contest
@@ -104,6 +104,8 @@ def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:
     background = standings.tallies[None].conduct
     if sum(seat.fallback for seat in background) > MOST_FALLBACKS * sum(seat.decisions for seat in background):
         yield f"The fallback bot made over {MOST_FALLBACKS:.0%} of the background's decisions."
+    for name in dict.fromkeys(seat.player for seat in background):
+        yield from _swapped(name, {model for seat in background if seat.player == name for model in seat.models})
     if isinstance(standings.scale, str):
         yield f"There is no normalised score: {standings.scale}."
     elif absent := standings.scale.absent:
@@ -159,5 +161,9 @@ def _conduct(row: Row) -> Iterator[str]:
             f"{row.player} gave no order in {share(row.conduct['idle'])} of its decisions, so its score may be "
             "that of doing nothing. Check that its replies use the game's keys."
         )
-    if len(row.conduct.get("served_by", ())) > 1:
-        yield f"{row.player} was answered by more than one model: {'; '.join(row.conduct['served_by'])}."
+    yield from _swapped(row.player, row.conduct.get("served_by", ()))
+
+
+def _swapped(player: str, models: Collection[str]) -> Iterator[str]:
+    if len(models) > 1:
+        yield f"{player} was answered by more than one model: {'; '.join(sorted(models))}."

@@ -1,4 +1,4 @@
-"""The reference bots' scores: on many seeds that no league plays, and as controls on the league's own (`scale`)."""
+"""The reference bots' scores: on many seeds that no league plays, and as controls on the league's own."""
 
 import asyncio
 import hashlib
