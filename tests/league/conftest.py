@@ -7,7 +7,9 @@ import pytest
 from typer.testing import CliRunner
 
 from spillover.cli import build_app, output
+from spillover.league import launch
 from spillover.league.run import references
+from spillover.league.run.workers import LocalWorkers
 
 SHORT = 'game = "contagion"\nreferences = false\nconfig.weeks = 4\n'
 
@@ -50,6 +52,32 @@ class League:
 
     def text(self):
         return self.command("standings", self.out).output
+
+
+@pytest.fixture(scope="session")
+def idle_workers():
+    yield (idle := [])
+    for worker in idle:
+        worker.close()
+
+
+@pytest.fixture
+def warm_workers(idle_workers, monkeypatch):
+    """Runs take over the workers of earlier ones, since a new worker spends seconds on importing Numba.
+
+    Not for a test of how workers end, or one whose workers need its own variables, folder or search path.
+    """
+
+    class Lending(LocalWorkers):
+        def __init__(self, count):
+            super().__init__(count)
+            self._idle = idle_workers
+
+        def close(self):
+            self._idle = []
+            super().close()
+
+    monkeypatch.setattr(launch, "LocalWorkers", Lending)
 
 
 @pytest.fixture

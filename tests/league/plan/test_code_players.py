@@ -33,6 +33,7 @@ def notes_of(league, source, plan=SELFPLAY):
 
 
 @forks
+@pytest.mark.usefixtures("warm_workers")
 def test_code_loads_once_and_every_seat_starts_from_there(league):
     notes = notes_of(
         league,
@@ -54,6 +55,7 @@ def test_code_loads_once_and_every_seat_starts_from_there(league):
 
 
 @forks
+@pytest.mark.usefixtures("warm_workers")
 def test_a_bot_that_calls_spillover_finds_it_loaded(league):
     source = """
         import sys, spillover
@@ -68,6 +70,7 @@ def test_a_bot_that_calls_spillover_finds_it_loaded(league):
 
 
 @forks
+@pytest.mark.usefixtures("warm_workers")
 def test_generators_that_were_not_seeded_differ_in_every_seat(league):
     loads, again, *draws = notes_of(
         league,
@@ -93,6 +96,7 @@ def test_generators_that_were_not_seeded_differ_in_every_seat(league):
     ],
     ids=["thread", "open file", "draw"],
 )
+@pytest.mark.usefixtures("warm_workers")
 def test_code_that_a_fork_would_change_is_loaded_for_each_seat(league, on_import, value, distinct):
     imports = "from notes import note\nfrom concurrent import futures\nimport random"
     notes = notes_of(
@@ -169,6 +173,7 @@ def package(league):
 
 @pytest.mark.parametrize("seat", ["mine.brain:decide", "mine:decide"])
 @pytest.mark.parametrize("beside_the_plan", [True, False])
+@pytest.mark.usefixtures("warm_workers")
 def test_a_package_loads_and_an_edit_to_any_of_its_modules_counts(league, package, seat, beside_the_plan, monkeypatch):
     if beside_the_plan:
         league.folder = package
@@ -185,6 +190,7 @@ def test_a_package_loads_and_an_edit_to_any_of_its_modules_counts(league, packag
         league.run()
 
 
+@pytest.mark.usefixtures("warm_workers")
 def test_a_file_in_files_that_changes_during_the_run_stops_it(league):
     league.write("1", "weights/a")
     league.write("def decide(view): open(__file__.replace('bot.py', 'weights/a'), 'w').write('2')", "bot.py")

@@ -48,6 +48,7 @@ def test_score_gain_and_spillover_are_those_of_the_episodes_played_by_hand(leagu
     assert all(words in league.text() for words in ("only 20 scenarios", "ignore talk and aid", "12 seeds can miss"))
 
 
+@pytest.mark.usefixtures("warm_workers")
 def test_a_league_counts_broken_pledges_for_bots_and_code_alike(league):
     league.write('import spillover\ndecide = spillover.bot("contagion", "liar")', "copy_of.py")
     league.short('variant = "commons"\nseeds = 2\nplayers = { bot = "liar", code = "copy_of.py:decide" }')
@@ -57,6 +58,7 @@ def test_a_league_counts_broken_pledges_for_bots_and_code_alike(league):
     assert (bot["measures"]["pledges_kept"], bot["measures"]["pledges_broken"]) == (0, 3)
 
 
+@pytest.mark.usefixtures("warm_workers")
 def test_code_and_the_bot_that_it_copies_are_not_separated(league):
     league.write('import spillover\ndecide = spillover.bot("contagion", "laggard")', "copy_of.py")
     league.short('seeds = [3, 1, 4]\nplayers = { bot = "laggard", code = "copy_of.py:decide" }')

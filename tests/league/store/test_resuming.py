@@ -6,6 +6,8 @@ import pytest
 from spillover import InputError, SpilloverError
 from spillover.league.store.database import writing
 
+pytestmark = pytest.mark.usefixtures("warm_workers")
+
 PLAN = 'seeds = 2\n[players.mine]\nseat = "mine.py:decide"\nfiles = ["weights"]\nrevision = 1\n'
 
 
