@@ -24,7 +24,7 @@ test: lint
 
 # Everything too long for `make test`, then the games again with every index checked.
 test-slow: $(VENV)/installed-dev
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m slow -n auto --dist loadgroup
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist worksteal tests/games tests/golden tests/rl
 
 lint: $(VENV)/installed-dev

@@ -1,12 +1,15 @@
 import json
+import re
 import signal
 import subprocess
 import sys
 
 import pytest
 import scipy.stats
+import typer
 
 import spillover
+from spillover.cli import build_app
 from tests.support.command import SPILLOVER, environment, run
 
 TALKER = r"""
@@ -26,7 +29,9 @@ build_app()(["--help"], standalone_mode=False)
 assert not {"numba", "numpy", "pydantic", "pydantic_ai", "starlette", "rich"} & sys.modules.keys()
 """
     shown = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout
-    assert all(command in shown for command in ("games", "rules", "play", "simulate", "verify"))
+    listed = re.findall(r"^  (\w+)  ", shown.partition("Commands:")[2], re.MULTILINE)
+    assert listed == list(typer.main.get_command(build_app()).commands)
+    assert {"games", "rules", "play", "simulate", "verify", "view", "review", "serve", "join", "league"} <= {*listed}
 
 
 def test_games_lists_variants_and_bots():

@@ -1,6 +1,7 @@
 """Files as earlier releases wrote them. They are never written again: each must open, whole, in every later release."""
 
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,12 @@ def test_a_replay_with_deals_opens_whole():
     statuses = {event["status"] for event in episode.events() if "status" in event}
     assert statuses == {"open", "kept", "broken", "lapsed", "earned", "paid", "defaulted"}
     assert (episode.config["leak"], episode.done) == (60, True)
+
+
+def test_an_episode_that_release_0_1_pickled_loads_and_plays_on():
+    episode = pickle.loads((FOLDER / "contagion-episode-0.1.pickle").read_bytes())
+    assert episode.decisions == spillover.load(FOLDER / "contagion-format-1.replay").decisions[:1]
+    assert spillover.play("contagion", start=episode).done
 
 
 def test_a_page_is_made_from_both(tmp_path):

@@ -8,23 +8,21 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 import spillover
 from spillover.errors import InputError
 from spillover.games import find_game
+from spillover.server.client.player import PlayerChoice
+from spillover.server.client.session import Session
 from spillover.server.coworld import hosted_address, hosted_config
 from spillover.server.manifest import manifest_template
-from tests.server.tables import GAMES
+from tests.server.tables import GAMES, live_table
 from tests.support.command import SPILLOVER, environment
 
 HOSTING = Path(__file__).parents[2] / "hosting"
 NOT_INSTALLED = "the package coworld is not installed, so its certifier does not run"
-UNPACED = {
-    "contagion": {"turnDelayMs": 0},
-    "signals": {"gameOverTicks": 0},
-    "ecos": {"minTurnSeconds": 0, "shutdownGraceSeconds": 0},
-}
 
 
 def template_of(game):
@@ -173,17 +171,23 @@ def certify(built, workspace, manifest):
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("certifier")
 @pytest.mark.parametrize("game", GAMES)
 def test_the_certifier_passes_all_ten_steps(built, tmp_path, game):
     episode = certify(built, tmp_path, template_of(game))
     assert episode.results()["reason"] == "complete"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("game", "variant"), VARIANTS)
-def test_every_variant_runs_hosted(built, tmp_path, game, variant):
-    manifest = template_of(game)
+def test_every_hosted_variant_is_played_by_its_players_and_fits_the_manifests_schemas(tmp_path, game, variant):
+    manifest, rules = template_of(game), find_game(game)
     settings = next(each["game_config"] for each in manifest["variants"] if each["id"] == variant)
-    manifest["certification"]["game_config"] = settings | UNPACED[game]
-    episode = certify(built, tmp_path, manifest)
+    (tmp_path / "config").write_text(json.dumps(settings := settings | {"tokens": ["t"] * rules.seats}))
+    jsonschema.validate(settings, manifest["game"]["config_schema"])
+    config = hosted_config(rules, {"COGAME_CONFIG_URI": str(tmp_path / "config")}).resolved()
+    with live_table(tmp_path, game, fill=rules.fallback_bot, config=config) as table:
+        asyncio.run(Session(table.url(0), lambda game: PlayerChoice("expert"), print, 10).play(None))
+        episode = table.episode()
+    jsonschema.validate(episode.results(), manifest["game"]["results_schema"])
     assert (episode.config["variant"], episode.results()["reason"]) == (variant, "complete")
+    assert "fallback" not in {turn[0].source for turn in episode.decisions}

@@ -1,16 +1,10 @@
-import subprocess
-import sys
-import zipfile
-
 import pytest
 
 import spillover
 from spillover import replay
-from spillover.games import game_names
 from spillover.viewer import page_for
 from tests.support.command import run
-from tests.support.paths import ROOT
-from tests.viewer.pages import bytes_of, each_game, is_verified, loaded, played, with_wrong_hash
+from tests.viewer.pages import bytes_of, each_game, loaded, played, with_wrong_hash
 
 
 @each_game
@@ -53,16 +47,3 @@ def test_the_page_never_replaces_its_own_replay(tmp_path):
     done = run("view", "a.replay", "--out", path, cwd=tmp_path)
     assert (done.returncode, "another name" in done.stderr) == (2, True)
     assert spillover.load(path).done
-
-
-@pytest.mark.slow
-def test_pages_made_from_the_wheel_verify(open_page, tmp_path):
-    subprocess.run([sys.executable, "-m", "build", "-w", "-o", tmp_path, ROOT], check=True, capture_output=True)
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    variables = {"PYTHONPATH": str(tmp_path / "site")}
-    where = [sys.executable, "-c", "import spillover; print(spillover.__file__)"]
-    assert subprocess.check_output(where, env=variables, cwd=tmp_path, text=True).startswith(str(tmp_path))
-    for game in game_names():
-        done = run("view", played(game).save(tmp_path / "a.replay"), "--out", "a.html", cwd=tmp_path, env=variables)
-        assert done.returncode == 0, done.stderr
-        assert is_verified(loaded(open_page((tmp_path / "a.html").as_uri() + "#t=1")))

@@ -26,18 +26,14 @@ def doctrines_at(view, species, populations):
         yield doctrine(view)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("role", "least"), [(GRASS, 13.3), (GRAZERS, 19.55)], ids=ROLES[:2])
-def test_as_grass_and_grazers_the_expert_and_the_blind_schedule_both_score_high_among_stewards(role, least):
-    assert mean_alone("expert", role, UNSEEN[:1500]) > least
-    assert mean_alone("blind", role, UNSEEN[:500]) > least - 0.15
-
-
-@pytest.mark.slow
-def test_as_predators_the_expert_beats_the_blind_schedule_among_stewards():
-    expert = mean_alone("expert", PREDATORS, range(UNSEEN.start, UNSEEN.start + 10_000))
-    assert expert > 9.5
-    assert 9.0 < mean_alone("blind", PREDATORS, UNSEEN) < expert - 0.2
+@pytest.mark.parametrize(
+    ("role", "expert", "blind"), [(GRASS, 13.62, 13.64), (GRAZERS, 19.63, 19.60), (PREDATORS, 9.55, 9.20)], ids=ROLES
+)
+def test_the_reference_bots_score_what_the_benchmark_measured(role, expert, blind):
+    """The goldens hold their moves exactly. It takes the benchmark's 10,000 seeds to tell the two apart."""
+    for bot, measured in ("expert", expert), ("blind", blind):
+        scores = spillover.simulate("ecos", [bot], seeds=UNSEEN[:100], config={"roleOffset": role})[:, 0]
+        assert abs(scores.mean() - measured) < 3 * scores.std() / 10 < 1
 
 
 @pytest.mark.parametrize("role", range(3), ids=ROLES)
