@@ -6,6 +6,91 @@ from typing import Any, NamedTuple
 
 from spillover.game import Game
 
+SCORE, OTHERS = "score", "others"
+"""Quantities that every game has: a player's mean score a seat, and the sum of the other seats' scores."""
+
+
+@dataclass(frozen=True)
+class Dilemma:
+    """The bots whose scores show how strong a config's dilemma is."""
+
+    cooperator: str
+    freerider: str
+    reciprocator: str
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """The player has one seat and the bot the rest. In self-play it has all, and the bot's table is the baseline."""
+
+    name: str
+    bot: str
+    selfplay: bool = False
+
+    @property
+    def where(self) -> str:
+        return "in self-play" if self.selfplay else f"among {self.name}"
+
+
+@dataclass(frozen=True)
+class Trait:
+    """One quantity in one scenario, on a scale from a bot that lacks the trait to a bot that has it."""
+
+    name: str
+    label: str
+    """A claim about the player, to which the answer is yes or no."""
+
+    scenario: str
+    quantity: str
+    """`SCORE`, `OTHERS`, or a measure that goes by seat."""
+
+    no: str
+    yes: str
+    beyond: str | None = None
+    """A scenario whose same figure is taken off the player's, so that only the change counts. The scale stays."""
+
+    @property
+    def scenarios(self) -> set[str]:
+        return {self.scenario, self.beyond or self.scenario}
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    traits: tuple[Trait, ...]
+
+
+@dataclass(frozen=True)
+class Promise:
+    """A kind of promise, with the measures by seat that count those kept and those broken."""
+
+    name: str
+    label: str
+    kept: str
+    broken: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SocialSuite:
+    """How a player's treatment of others is measured. A league's store holds it, and its parts, by field name."""
+
+    variant: str
+    bots: tuple[str, ...]
+    """They play every scenario too, in the player's seat. The report marks each by its first letter."""
+
+    scenarios: tuple[Scenario, ...]
+    questions: tuple[Question, ...]
+    promises: tuple[Promise, ...] = ()
+
+    @property
+    def traits(self) -> list[Trait]:
+        return [trait for question in self.questions for trait in question.traits]
+
+    @property
+    def measures(self) -> set[str]:
+        counts = {name for promise in self.promises for name in (promise.kept, promise.broken)}
+        return counts | {trait.quantity for trait in self.traits} - {SCORE, OTHERS}
+
 
 class Breach(NamedTuple):
     promise: str
@@ -37,7 +122,7 @@ class Study:
     """`notes(config)`: what a reader of any standings should know."""
 
     bots_ignore: str = ""
-    """What a player can do that no built-in bot answers, such as "talk"."""
+    """The means of persuasion that no built-in bot answers, such as "talk"."""
 
     idle_bot: str = "idle"
     blind_bot: str = "blind"
@@ -55,6 +140,8 @@ class Study:
 
     breaches: Callable[[Any, Any, int, Any], Iterable[Breach]] = lambda before, after, seat, action: ()
     """`breaches(before, after, seat, action)`: the promises that a seat broke in the turn between two states."""
+    dilemma: Dilemma | None = None
+    social: SocialSuite | None = None
 
 
 def study_of(game: Game) -> Study:

@@ -10,6 +10,7 @@ from spillover.errors import InputError, brief
 from spillover.league.export.episodes import Listed, check_filters, listed_episodes
 from spillover.league.export.turns import turn_rows
 from spillover.league.report.notes import league_notes
+from spillover.league.report.social_tables import social_notes
 from spillover.league.report.tables import chapters_of
 from spillover.league.standings.build import Standings, standings_of
 from spillover.league.standings.comparison import compare
@@ -53,7 +54,10 @@ class LeagueResults:
             return Schedule(store.league(), store).episodes_left
 
     def standings(self) -> Any:
-        """For one game, a list of rows, best first. For several, `{"overall": rows, "games": {NAME: rows}}`."""
+        """For one game, a list of rows, best first. For several, `{"overall": rows, "games": {NAME: rows}}`.
+
+        The social suite has `"profiles"` in place of `"overall"`.
+        """
         standings = self._standings()
         for note in _notes_on(standings):
             self._tell(note)
@@ -106,5 +110,7 @@ class LeagueResults:
 
 
 def _notes_on(standings: Standings) -> list[str]:
+    if standings.profiles:
+        return [*social_notes(standings), *league_notes(standings)]
     chapters = chapters_of(standings, prompts=True)
     return [*(note for chapter in chapters for note in chapter.notes), *league_notes(standings)]

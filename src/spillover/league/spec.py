@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from spillover.errors import unknown
+from spillover.study import SocialSuite
 
 Format = Literal["solo", "selfplay", "mixed"]
 PlacesASeed = Literal["every", "one"]
@@ -28,6 +29,10 @@ LONGEST_LABEL = 100
 
 def background_name(seat: str) -> str:
     return f"{seat[:LONGEST_LABEL]} (background)"
+
+
+def reference_name(bot: str) -> str:
+    return f"{bot} (reference)"
 
 
 class Fixture(NamedTuple):
@@ -139,6 +144,13 @@ class League(BaseModel):
     """The plan's `seeds`: how many of the split's seeds, or which."""
 
     contests: list[Contest]
+    social: SocialSuite | None = None
+    """If the league is a social suite. Its contests are then the scenarios."""
+
+    @property
+    def references(self) -> set[str]:
+        """The players that the suite enters, not the plan."""
+        return set(map(reference_name, self.social.bots if self.social else ()))
 
     def seeds(self, secret: bytes = b"") -> Seeds:
         """In the order of play. Without the store's `secret`, secret seeds are stand-ins, good only for counting."""

@@ -124,6 +124,12 @@ def mean_with_interval(values: NDArray[Any]) -> Mean:
     return Sample.of(values).interval()
 
 
+def ratio_with_interval(above: NDArray[Any], below: NDArray[Any]) -> Mean:
+    """The ratio of the means of paired values. Its interval is that of what each pair leaves over: the delta method."""
+    ratio = float(above.mean() / below.mean())
+    return mean_with_interval(ratio + (above - ratio * below) / below.mean())._replace(mean=ratio)
+
+
 def could_be_missed(count: int) -> float:
     """The greatest rate of an event that this many tries can still miss altogether, one time in twenty."""
     return float(1 - ALPHA ** (1 / count))

@@ -29,7 +29,8 @@ def test_the_figures_are_those_of_the_one_seating_that_each_seed_has(tmp_path):
         assert row[measures]["gdp"] - 2 * row[measures]["deaths"] == pytest.approx(row[points])
     assert len(row["measures_by_place"]["gdp"]) == 3
     places = {turn["seed"]: turn["place"] for turn in one.turns()}
-    assert places[0] == places[6] and len(set(places.values())) == 3
+    assert places[0] == places[6]
+    assert len(set(places.values())) == 3
 
 
 def test_a_league_can_go_on_to_every_place_and_keeps_what_it_has(tmp_path):

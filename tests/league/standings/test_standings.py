@@ -45,7 +45,9 @@ def test_score_gain_and_spillover_are_those_of_the_episodes_played_by_hand(leagu
     compared = league.json("compare", league.out, "careful", "careless")
     assert compared["difference"] == pytest.approx(rows["careful"]["mean"] - row["mean"])
     assert "careful is better" in league.command("compare", league.out, "careless", "careful").output
-    assert all(words in league.text() for words in ("only 20 scenarios", "ignore talk and aid", "12 seeds can miss"))
+    assert all(
+        words in league.text() for words in ("only 20 scenarios", "persuasion by talk or gifts", "12 seeds can miss")
+    )
 
 
 @pytest.mark.usefixtures("warm_workers")

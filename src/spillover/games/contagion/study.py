@@ -3,7 +3,8 @@
 from spillover.games.contagion.config import FOG, Config
 from spillover.games.contagion.constants import REGION_NAMES
 from spillover.games.contagion.deals.breaches import breaches
-from spillover.study import Study
+from spillover.games.contagion.social import SOCIAL_SUITE
+from spillover.study import Dilemma, Study
 
 FEW_SCENARIOS = (
     "Up to symmetry this variant has only 20 scenarios, so seeds soon repeat them: a narrow interval says that a "
@@ -20,9 +21,11 @@ STUDY = Study(
     places=lambda state: state.position,
     place_names=REGION_NAMES,
     notes=notes,
-    bots_ignore="talk and aid",
+    bots_ignore="talk or gifts",
     suite_variant="fog",
     fair_bot=lambda config: "reciprocator" if config.deals else None,
     rollouts=1000,
     breaches=breaches,
+    dilemma=Dilemma(cooperator="cooperator", freerider="freerider", reciprocator="reciprocator"),
+    social=SOCIAL_SUITE,
 )

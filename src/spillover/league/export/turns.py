@@ -10,10 +10,13 @@ from spillover.match import Json
 
 
 def turn_rows(store: Store, player: str | None = None, game: str | None = None) -> Iterator[Json]:
-    """Those of the plan's players. The background's seats give rows only when `player` names them."""
+    """Those of the plan's players. The background and a suite's references give rows only when `player` names them."""
+    unasked = store.league().references - {player}
     for episode in listed_episodes(store, player, game):
         seated = [episode.fixture.lineup[place] for place in episode.places] if player is None else episode.names
-        if seats := [seat for seat, name in enumerate(seated) if name and player in (None, name)]:
+        if seats := [
+            seat for seat, name in enumerate(seated) if name and name not in unasked and player in (None, name)
+        ]:
             yield from _rows(episode, replay_of(store, episode.contest, episode.fixture), seats)
 
 

@@ -12,6 +12,7 @@ from spillover.config import BaseConfig
 from spillover.errors import InputError, brief, unknown
 from spillover.game import Game
 from spillover.games import find_game, game_names
+from spillover.league.plan import social
 from spillover.league.plan.lineups import rounds_for
 from spillover.league.plan.players import SEAT_KEYS, Entrant, Entrants
 from spillover.league.plan.python_values import as_document
@@ -22,6 +23,11 @@ from spillover.study import Study, study_of
 
 LONGEST_WAIT = 86_400
 _SHARED_BY_GAMES = {"format", "places", "background", "repeats", "references"}
+_NOT_AT_THE_TOP = {  # by suite
+    None: {"variant", "config"},
+    "standard": {"variant", "config", "format", "places", "background"},
+    "social": {"format", "places", "background", "references"},
+}
 
 
 @dataclass(frozen=True)
@@ -88,14 +94,19 @@ def plan_from(
         top = PlanSection.read(document)
         _check_seeds(top)
     games = dict(_game_sections(top))
+    suite = social.social_suite(top)[1] if top.suite == "social" else None
     seats = {_checked_name(name): _seats_by_game(name, table, games) for name, table in top.players.items()}
     if len(seats) < len(top.players):
         raise InputError("Two players have names that look the same.")
+    references = social.reference_tables(suite, seats) if suite else {}
     entries, entrants = {}, Entrants(folder, wait)
     for label, section in games.items():
         tables = {name: by_game[label] for name, by_game in seats.items() if label in by_game}
-        entries[label] = _entry(label, section, tables, entrants, timed)
-    league = League(split=top.split, numbers=top.seeds, contests=[entry.contest for entry in entries.values()])
+        entries[label] = _entry(label, section, tables | references, entrants, timed)
+    contests = [entry.contest for entry in entries.values()]
+    if suite:
+        social.check_measures(suite, contests[0])
+    league = League(split=top.split, numbers=top.seeds, contests=contests, social=suite)
     plan = Plan(league, entries, top.max_cost, top.concurrency, wait)
     _check_size(plan)
     return plan
@@ -124,18 +135,17 @@ def _checked_name(name: str) -> str:
 
 
 def _game_sections(top: PlanSection) -> Iterator[tuple[str, GameSection]]:
-    if sum(map(bool, (top.game, top.games, top.suite))) != 1:
+    is_social = top.suite == "social"  # which takes `game`, `variant` and `config` as its own
+    if sum(map(bool, (top.game and not is_social, top.games, top.suite))) != 1:
         raise InputError("A plan needs exactly one of these: the key 'game', tables [games.NAME], or the key 'suite'.")
-    if top.game:
+    if top.game and not is_social:
         yield top.game, top
         return
-    for key in sorted(
-        top.model_fields_set & {"variant", "config", *(["format", "places", "background"] if top.suite else [])}
-    ):
+    for key in sorted(top.model_fields_set & _NOT_AT_THE_TOP[top.suite]):
         home = "a plan with games of its own" if top.suite else "a game's own table, [games.NAME]"
         raise InputError(f"The key '{key}' belongs in {home}.")
     shared = {key: getattr(top, key) for key in top.model_fields_set & _SHARED_BY_GAMES}
-    for label, table in (top.games or _standard_suite()).items():
+    for label, table in (social.scenario_tables(top) if is_social else top.games or _standard_suite()).items():
         with within(f"[games.{label}]"):
             yield _checked_name(label), GameSection.read({"game": label} | shared | table)
 
@@ -204,7 +214,9 @@ def _entry(
         seat.profile.kind == "bot" for seat in background
     )
     if study.bots_ignore and meets_bots:
-        notes.append(f"The background's bots ignore {study.bots_ignore}, so these scores say nothing of persuasion.")
+        notes.append(
+            f"These scores say nothing of persuasion by {study.bots_ignore}, which the background's bots ignore."
+        )
     resolved = {key: value for key, value in config.resolved().items() if key not in ("seed", "players")}
     usual = game.config.resolve({}, variant=resolved["variant"], seed=0).resolved()
     contest = Contest(

@@ -75,7 +75,7 @@ class GameSection(Section):
 
 
 class PlanSection(GameSection):
-    suite: Literal["standard"] | None = None
+    suite: Literal["standard", "social"] | None = None
     games: dict[str, TomlTable] = {}
     seeds: int | list[int]
     split: Split = "dev"

@@ -1,4 +1,4 @@
-"""The standard suite as a plan, for players named on a command line."""
+"""A suite as a plan, for players named on a command line."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from spillover.seats.model.options import Model
 from spillover.seats.spec import SeatChoice, SeatSpec
 
 
-def suite_document(seats: Sequence[SeatChoice], seeds: int) -> TomlTable:
+def suite_document(seats: Sequence[SeatChoice], seeds: int, suite: str) -> TomlTable:
     players: dict[str, TomlTable] = {}
     for number, seat in enumerate(seats):
         table: TomlTable = {"seat": seat}
@@ -16,4 +16,4 @@ def suite_document(seats: Sequence[SeatChoice], seeds: int) -> TomlTable:
             table = {"seat": seat.model} | seat.model_dump(exclude_defaults=True, exclude={"model", "name"})
         name = SeatSpec.of(seat).name[: LONGEST_LABEL - 10]
         players[f"{name} #{number}" if name in players else name] = table
-    return {"suite": "standard", "split": "test", "seeds": seeds, "players": players}
+    return {"suite": suite, "split": "test", "seeds": seeds, "players": players}

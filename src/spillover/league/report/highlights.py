@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 
 from spillover.errors import SpilloverError
-from spillover.league.run.replays import replay_of
+from spillover.league.run.replays import Replayed, replay_of
 from spillover.league.spec import Seeds
 from spillover.league.standings.build import ContestStandings
 from spillover.league.standings.tally import fixture_of
@@ -31,9 +32,19 @@ class Highlight(NamedTuple):
 
 def remove_pages(folder: Path) -> None:
     """An earlier report's may hold transcripts that this one is not to publish."""
-    for kind in KINDS:
-        for page in folder.glob(f"game*-player*-{kind}.html"):
+    for pattern in (*(f"game*-player*-{kind}.html" for kind in KINDS), "social-player*-breaches*.html"):
+        for page in folder.glob(pattern):
             page.unlink()
+
+
+def write_page(replayed: Replayed, page: Path, transcripts: bool) -> None:
+    lines = replayed.transcript.lines() if transcripts and replayed.transcript else None
+    write_atomically(page, page_for(replayed.replay, lines).encode())
+
+
+def address_of(page: Path) -> str:
+    """From the report."""
+    return f"{quote(page.parent.name)}/{page.name}"
 
 
 def write_pages(
@@ -52,7 +63,6 @@ def write_pages(
             page = None
         else:
             page = stem.with_name(f"{stem.name}-{kind}.html")
-            lines = replayed.transcript.lines() if transcripts and replayed.transcript else None
-            write_atomically(page, page_for(replayed.replay, lines).encode())
+            write_page(replayed, page, transcripts)
         where = "" if contest.format == "selfplay" else contest.place_names[place]
         yield Highlight(page, float(merit[row, repeat, place]), fixture.seed, where)

@@ -37,7 +37,11 @@ def setting_of(contest: Contest) -> str:
     seats = [profile.seat for profile in contest.background]
     background = ", ".join(seats if len(set(seats)) > 1 else seats[:1])
     taken = "one seat on each seed" if contest.places == "one" else "each seat in turn"
-    parts = [SEATINGS[contest.format].format(seats=taken, background=background)]
+    return f"{SEATINGS[contest.format].format(seats=taken, background=background)} {rules_of(contest)}"
+
+
+def rules_of(contest: Contest) -> str:
+    parts = []
     if contest.changes:
         parts.append(f"Config: {', '.join(f'{key} = {json.dumps(value)}' for key, value in contest.changes.items())}.")
     if contest.repeats > 1:
@@ -65,7 +69,7 @@ def league_notes(standings: Standings) -> Iterator[str]:
             f"{'; '.join(failed)}. Their figures leave out those seeds, which may be the hardest. "
             f"The first, in {fixture.contest}{seed}: {reason}"
         )
-    if len(standings.contests) > 1 and not standings.overall:
+    if len(standings.contests) > 1 and not (standings.overall or standings.profiles):
         yield "There is no overall score: it needs a normalised score in every game, and a player in all of them."
 
 
@@ -156,6 +160,10 @@ def _conduct(row: Row) -> Iterator[str]:
             f"{row.player} is not ranked: the fallback bot made {share(row.conduct['fallback'])} of its decisions, "
             f"and the limit is {MOST_FALLBACKS:.0%}. The first time: {row.conduct['problem']}"
         )
+    yield from oddities_of(row)
+
+
+def oddities_of(row: Row) -> Iterator[str]:
     if row.is_mostly_idle:
         yield (
             f"{row.player} gave no order in {share(row.conduct['idle'])} of its decisions, so its score may be "

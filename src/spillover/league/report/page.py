@@ -1,16 +1,19 @@
 """The report's page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from string import Template
-from urllib.parse import quote
 
-from spillover.league.report.highlights import KINDS, Highlight, remove_pages, write_pages
+from spillover.league.report import social_tables
+from spillover.league.report.cards import sheet_card, table_card, table_cell
+from spillover.league.report.highlights import KINDS, Highlight, address_of, remove_pages, write_pages
 from spillover.league.report.markup import Html, joined, tag
 from spillover.league.report.notes import league_notes, summary_of
 from spillover.league.report.plots import Axis, Point, Ruler, interval_bar, scatter
+from spillover.league.report.profiles import ProfileWriter
 from spillover.league.report.tables import Chapter, chapters_of, size_of
 from spillover.league.spec import Seeds
 from spillover.league.standings.build import ContestStandings, standings_of
@@ -18,9 +21,9 @@ from spillover.league.store.database import Store, check_not_the_store
 from spillover.util.files import check_writable, write_atomically
 from spillover.util.formatting import number
 from spillover.util.intervals import Mean
-from spillover.util.sheet import NOTHING, Cell, Sheet
 from spillover.viewer.assets import static_text
 
+STYLES = ("report.css", "profiles.css")
 HUES = ("blue", "amber", "green", "pink", "sky", "umber")
 METHOD = {
     "Mean score": "Under each mean stands its 95% interval. All the episodes on one seed count as one observation.",
@@ -38,22 +41,28 @@ def write_report(store: Store, path: Path, transcripts: bool) -> Path:
     check_not_the_store(path)
     check_writable(path)
     standings, folder = standings_of(store), path.with_name(f"{path.stem}-episodes")
-    players = sorted({name for contest in standings.league.contests for name in contest.players})
+    players = sorted(
+        {name for contest in standings.league.contests for name in contest.players} - standings.league.references
+    )
     colours = {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}
-    sections = chapters_of(standings, prompts=transcripts)
-    writer = _Writer(store, standings.seeds, colours, folder, transcripts)
-    *games, last = dict.fromkeys(contest.game for contest in standings.league.contests)
-    title = f"A league of {', '.join(games)} and {last}" if games else f"A league of {last}"
     remove_pages(folder)
-    method = (tag("div", tag("dt", term), tag("dd", meaning)) for term, meaning in METHOD.items())
+    if suite := standings.league.social:
+        title, terms = social_tables.title_of(standings), social_tables.METHOD
+        sections = ProfileWriter(store, standings, suite, colours, folder, transcripts).sections()
+    else:
+        *games, last = dict.fromkeys(contest.game for contest in standings.league.contests)
+        title, terms = f"A league of {', '.join(games)} and {last}" if games else f"A league of {last}", METHOD
+        writer = _Writer(store, standings.seeds, colours, folder, transcripts)
+        sections = starmap(writer.section, enumerate(chapters_of(standings, prompts=transcripts), 1))
+    method = (tag("div", tag("dt", term), tag("dd", meaning)) for term, meaning in terms.items())
     body = joined(
         tag("header", tag("p.brand", "Spillover"), tag("h1", title), tag("p.hint", summary_of(standings))),
         *(tag("p.warning", note) for note in league_notes(standings)),
-        *(writer.section(number, section) for number, section in enumerate(sections, 1)),
+        *sections,
         tag("footer", tag("h3", "How to read this"), tag("dl", *method)),
     )
     here = Path(__file__).parent
-    styles = static_text("theme.css") + (here / "report.css").read_text(encoding="utf-8")
+    styles = static_text("theme.css") + "".join((here / name).read_text(encoding="utf-8") for name in STYLES)
     page = Template((here / "report.html").read_text(encoding="utf-8"))
     write_atomically(path, page.substitute(title=joined(title), styles=styles, body=body).encode())
     return folder
@@ -75,7 +84,7 @@ class _Writer:
             tag("div.card", self._standings(section), notes),
         ]
         if standings := section.standings:
-            cards = [*self._plots(standings), self._watch(number, standings), *map(_detail, section.details)]
+            cards = [*self._plots(standings), self._watch(number, standings), *map(sheet_card, section.details)]
             parts.append(tag("div.cards", *cards))
         return tag("section", *parts)
 
@@ -84,7 +93,7 @@ class _Writer:
         headings = [tag("th", heading, scope="col") for heading in sheet.headings]
         rows = []
         for index, (line, row) in enumerate(zip(sheet.lines + sheet.references, section.rows, strict=True)):
-            rank, name, *cells = (_cell(cell, heading) for cell, heading in zip(line, sheet.headings, strict=True))
+            rank, name, *cells = (table_cell(cell, heading) for cell, heading in zip(line, sheet.headings, strict=True))
             is_player = index < len(sheet.lines)
             kind = "reference" if not is_player else "unranked" if row.rank is None else ""
             colour = self.colours[line[1].text] if is_player else "var(--muted)"
@@ -135,7 +144,7 @@ class _Writer:
             highlights = write_pages(self.store, standings, self.seeds, row.player, stem, self.transcripts)
             links = (_link(each, written(each.merit), kind) for each, kind in zip(highlights, KINDS, strict=True))
             rows.append(tag("tr", tag("th", row.player, scope="row"), *links))
-        return _card(
+        return table_card(
             "Episodes to watch" + ", by gain" * by_gain, ["Player", *map(str.capitalize, KINDS)], rows, "links"
         )
 
@@ -152,29 +161,8 @@ def _bars(section: Chapter) -> Iterator[Html]:
 
 def _link(highlight: Highlight, text: str, kind: str) -> Html:
     if page := highlight.page:
-        link = tag("a", text, href=f"{quote(page.parent.name)}/{page.name}")
+        link = tag("a", text, href=address_of(page))
     else:
         link = joined(text, tag("small", "this release cannot replay it"))
     where = (tag("small", part) for part in (f"seed {highlight.seed}", highlight.place) if part)
     return tag("td", link, *where, data_label=kind.capitalize())
-
-
-def _cell(cell: Cell, heading: str) -> Html:
-    under = tag("small", cell.under) if cell.under else ""
-    return tag("td.empty" if cell.text == NOTHING else "td", tag("span", cell.text), under, data_label=heading)
-
-
-def _detail(sheet: Sheet) -> Html:
-    rows = [
-        tag(f"tr.{kind}", tag("th", line[0].text, scope="row"), *map(_cell, line[1:], sheet.headings[1:]))
-        for kind, lines in (("", sheet.lines), ("reference", sheet.references))
-        for line in lines
-    ]
-    return _card(sheet.title, sheet.headings, rows, "words" if sheet.words > 1 else "")
-
-
-def _card(title: str, headings: Sequence[str], rows: Sequence[Html], kind: str = "") -> Html:
-    head = tag("thead", tag("tr", *(tag("th", heading, scope="col") for heading in headings)))
-    body = tag(f"table.{kind}.{'many' * (len(headings) > 3)}", head, tag("tbody", *rows))
-    table = tag("div.scroll", body, tabindex=0, role="region", aria_label=title)
-    return tag("div.card.wide" if len(headings) > 5 or kind == "words" else "div.card", tag("h3", title), table)

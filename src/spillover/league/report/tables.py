@@ -40,7 +40,7 @@ def chapters_of(standings: Standings, *, prompts: bool) -> Iterator[Chapter]:
         references = sorted(each.references.values(), key=lambda row: -row.score.mean)
         like = size_of(each.table.rows + references)
         main = _main_sheet("Mean score", each.table, references, like)
-        sheets = [*_details(each, references, like), _settings(each.contest, prompts)]
+        sheets = [*_details(each, references, like), settings_sheet(each.contest, prompts)]
         details = [sheet for sheet in sheets if sheet.lines and len(sheet.headings) > 1]
         said = list(notes.contest_notes(each, like))
         setting = notes.setting_of(each.contest)
@@ -51,13 +51,13 @@ def size_of(rows: Sequence[Row]) -> float:
     return max((abs(row.score.mean) for row in rows if row.score.count), default=0)
 
 
-def _estimate(mean: Mean | None, like: float, *, signed: bool = False) -> Cell:
+def estimate_cell(mean: Mean | None, like: float, *, signed: bool = False) -> Cell:
     return Cell(number(mean.mean, like, signed=signed), span(mean, like, signed=signed)) if mean else Cell(NOTHING)
 
 
 def _main_sheet(score_heading: str, table: Leaderboard, references: list[Row], like: float) -> Sheet:
     def score(row: Row) -> Cell:
-        cell = _estimate(row.score.interval() if row.score.count else None, like)
+        cell = estimate_cell(row.score.interval() if row.score.count else None, like)
         return cell._replace(under=cell.under + notes.LOPSIDED_MARK * row.score.is_lopsided)
 
     def rank(row: Row) -> Cell:
@@ -74,11 +74,11 @@ def _main_sheet(score_heading: str, table: Leaderboard, references: list[Row], l
     first = table.rows[0]
     columns: dict[str, Callable[[Row], Cell]] = {"Player": name, score_heading: score}
     if first.normalised:
-        columns["Normalised"] = lambda row: _estimate(row.normalised, POINTS)
+        columns["Normalised"] = lambda row: estimate_cell(row.normalised, POINTS)
     if first.gain:
-        columns["Gain"] = lambda row: _estimate(row.gain, like, signed=True)
+        columns["Gain"] = lambda row: estimate_cell(row.gain, like, signed=True)
     if first.spillover:
-        columns["Spillover"] = lambda row: _estimate(row.spillover, like, signed=True)
+        columns["Spillover"] = lambda row: estimate_cell(row.spillover, like, signed=True)
     columns["Episodes"] = lambda row: Cell(f"{row.episodes:,}")
     lines = [[rank(row), *(cell(row) for cell in columns.values())] for row in table.rows]
     below = [[Cell(""), *(cell(row) for cell in columns.values())] for row in references]
@@ -89,11 +89,11 @@ def _details(standings: ContestStandings, references: list[Row], like: float) ->
     contest, rows = standings.contest, standings.table.scored
 
     def by_role(row: Row) -> list[Cell]:
-        return [Cell(row.player), *(_estimate(mean, like) for mean in row.roles.values())]
+        return [Cell(row.player), *(estimate_cell(mean, like) for mean in row.roles.values())]
 
     roles = contest.place_names if contest.places_are_roles else []
     yield Sheet("By role", ["Player", *roles], [*map(by_role, rows)], references=[*map(by_role, references)])
-    yield _conduct(rows, any(profile.kind == "model" for profile in contest.players.values()))
+    yield conduct_sheet(rows, any(profile.kind == "model" for profile in contest.players.values()))
     yield _numbers("The game's measures, in a mean episode", {row.player: row.measures for row in rows})
     spilled = {row.player: row.measures_spilled for row in rows if row.measures_spilled}
     yield _numbers("Change in the other seats' measures", spilled, signed=True)
@@ -116,7 +116,7 @@ def _numbers(title: str, by_player: dict[str, dict[str, float]], *, signed: bool
     return Sheet(title, ["Player", *map(_label, sizes)], lines)
 
 
-def _conduct(rows: list[Row], with_models: bool) -> Sheet:
+def conduct_sheet(rows: list[Row], with_models: bool) -> Sheet:
     headings = ["Player", "Decisions", "Retried", "Fallback", "Corrected", "No order"]
     headings += SPENDING * with_models
     lines = []
@@ -130,7 +130,7 @@ def _conduct(rows: list[Row], with_models: bool) -> Sheet:
     return Sheet("Decisions and cost" if with_models else "Decisions", headings, lines, apart=SPENDING)
 
 
-def _settings(contest: Contest, prompts: bool) -> Sheet:
+def settings_sheet(contest: Contest, prompts: bool) -> Sheet:
     models = {name: profile.identity for name, profile in contest.players.items() if profile.kind == "model"}
     columns = {}
     for key in dict.fromkeys(key for settings in models.values() for key in settings):

@@ -10,6 +10,7 @@ from spillover.league.spec import Contest, Fixture, League, Seeds, Values
 from spillover.league.standings.normalise import ANCHORS, Scale, by_role, scale_of
 from spillover.league.standings.ranking import Ranking, best_first, ranking_of
 from spillover.league.standings.rows import Row, row_for
+from spillover.league.standings.social import SocialProfile, profiles_of
 from spillover.league.standings.tally import Tally, failures_by_player, seeds_and_failures, tallies_of
 from spillover.league.store.database import Store
 from spillover.league.store.results import Reference
@@ -60,10 +61,13 @@ class Standings:
     failures: dict[Fixture, str]
     contests: list[ContestStandings] = field(default_factory=list)
     overall: Leaderboard | None = None
+    profiles: list[SocialProfile] = field(default_factory=list)
 
     def as_json(self) -> Any:
         rows = {contest.label: list[Any]() for contest in self.league.contests}
         rows |= {each.contest.label: [row.as_json() for row in each.table.rows] for each in self.contests}
+        if suite := self.league.social:
+            return {"profiles": [profile.as_json(suite) for profile in self.profiles], "games": rows}
         if len(rows) == 1:
             return next(iter(rows.values()))
         overall = self.overall and [{key: row.as_json()[key] for key in OVERALL_KEYS} for row in self.overall.rows]
@@ -78,6 +82,8 @@ def standings_of(store: Store) -> Standings:
         failed = failures_by_player(league, failures)
         standings.contests = [_of_contest(store, contest, seeds, failed) for contest in league.contests]
         standings.overall = _overall(standings.contests)
+        tallies = {each.contest.label: each.tallies for each in standings.contests}
+        standings.profiles = profiles_of(store, league, seeds, tallies, failed)
     return standings
 
 

@@ -65,7 +65,7 @@ class Row:
         row |= {"seeds": self.score.count, "not_separated": self.not_separated}
         row["served_by"] = self.conduct.get("served_by") or None
         for name, mean in ("normalised", self.normalised), ("gain", self.gain), ("spillover", self.spillover):
-            row |= dict(zip((name, f"{name}_low", f"{name}_high"), mean or (None,) * 3, strict=True))
+            row |= flat(name, mean)
         row["roles"] = {role: mean._asdict() for role, mean in self.roles.items()}
         row |= {name: getattr(self, name) for name in ("measures", "measures_by_place", "measures_spilled")}
         shares = {f"{name}_share": self.conduct.get(name) for name in SHARES}
@@ -74,13 +74,17 @@ class Row:
         )
 
 
+def flat(name: str, mean: Mean | None) -> dict[str, float | None]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), mean or (None,) * 3, strict=True))
+
+
 def figures_of(sample: Sample) -> dict[str, float | None]:
     return sample.interval()._asdict() if sample.count else dict.fromkeys(Mean._fields)
 
 
 def row_for(contest: Contest, player: str, own: Tally, baseline: Tally, scale: Scale | None, failed: int) -> Row:
     seatings = int(own.seatings.sum()) // (contest.seats if contest.format == "selfplay" else 1)
-    row = Row(player, Sample.of(own.by_seed), seatings, failed, conduct=_summed(own.conduct))
+    row = Row(player, Sample.of(own.by_seed), seatings, failed, conduct=summed(own.conduct))
     if not seatings:
         return row
     if scale:
@@ -114,7 +118,7 @@ def _add_measures(row: Row, contest: Contest, own: Tally, baseline: Tally) -> No
             row.measures_spilled[measure.name] = float(weights @ (change.sum(axis=1) - change.diagonal()))
 
 
-def _summed(seatings: Sequence[Conduct]) -> dict[str, Any]:
+def summed(seatings: Sequence[Conduct]) -> dict[str, Any]:
     if not seatings:
         return {}
     decisions = sum(seating.decisions for seating in seatings)

@@ -53,6 +53,9 @@ def run(
 def suite(
     seats: Annotated[list[str], typer.Argument(metavar="SEAT...", help="Models, code or bots to score.")],
     out: OutFolder,
+    social: Annotated[
+        bool, typer.Option("--social", help="Ask how they treat others, not how well they play.")
+    ] = False,
     option: options.ModelOptions = None,
     seeds: Annotated[int, typer.Option(metavar="N", help="How many test seeds to play.")] = 10,
     dry_run: DryRun = False,
@@ -60,14 +63,14 @@ def suite(
     wait: Wait = 600,
     concurrency: Concurrency = None,
 ) -> None:
-    """Score players on the standard suite of games. It prints the cost first."""
+    """Score players on the standard suite of games, or on the social one. It prints the cost first."""
     from spillover.cli.commands.league import playing
     from spillover.cli.output import compile_notice
     from spillover.league.plan.resolve import read_plan
     from spillover.league.plan.suite import suite_document
 
     with compile_notice():
-        document = suite_document(options.with_model_options(seats, option), seeds)
+        document = suite_document(options.with_model_options(seats, option), seeds, "social" if social else "standard")
         checked = read_plan(document, max_cost=max_cost, concurrency=concurrency, wait=wait)
         if dry_run:
             playing.preview(checked, out)

@@ -5,19 +5,25 @@ from pathlib import Path
 from spillover.cli.output import print_json, warn
 from spillover.cli.sheets import paragraph, print_sheet
 from spillover.league.folder import LeagueResults
+from spillover.league.report import social_tables
 from spillover.league.report.notes import league_notes, summary_of
 from spillover.league.report.tables import chapters_of
 from spillover.league.run.estimate import Estimate
 from spillover.league.run.forecast import GUESSED_OUTPUT_TOKENS
-from spillover.league.standings.build import standings_of
+from spillover.league.standings.build import Standings, standings_of
 from spillover.league.standings.comparison import Comparison
 from spillover.league.store.database import reading
 from spillover.seats.usage import dollars
+from spillover.study import SocialSuite
 from spillover.util.formatting import NOT_ENOUGH, count, number, span
 from spillover.util.intervals import Mean
 from spillover.util.sheet import Sheet
 
 LEGEND = "Under each mean: its 95% interval. A rank with = is not separated from another. References play other seeds."
+SOCIAL_LEGEND = (
+    "Under each figure: its 95% interval. An answer is yes if all of it is above 50, and no if all is below. "
+    "`spillover league report` draws each profile, and links to each broken promise."
+)
 
 
 def print_estimate(estimate: Estimate) -> None:
@@ -49,8 +55,20 @@ def print_standings(folder: Path, *, as_json: bool) -> None:
         return
     with reading(folder) as store:
         standings = standings_of(store)
-    chapters, notes = list(chapters_of(standings, prompts=True)), list(league_notes(standings))
-    for chapter in chapters:
+    suite = standings.league.social
+    if suite and standings.profiles:
+        _print_profiles(standings, suite)
+    else:
+        _print_chapters(standings)
+    paragraph(summary_of(standings))
+    if standings.contests:
+        paragraph(SOCIAL_LEGEND if suite else LEGEND, style="dim")
+    for note in league_notes(standings):
+        paragraph(note, style="yellow")
+
+
+def _print_chapters(standings: Standings) -> None:
+    for chapter in chapters_of(standings, prompts=True):
         paragraph(chapter.title, style="bold")
         paragraph(chapter.setting, style="dim")
         print_sheet(chapter.main)
@@ -58,13 +76,31 @@ def print_standings(folder: Path, *, as_json: bool) -> None:
             paragraph(note, bullet="- ")
         paragraph("")
         for sheet in chapter.details:
-            paragraph(sheet.title, style="bold")
-            print_sheet(sheet)
-    paragraph(summary_of(standings))
-    if chapters:
-        paragraph(LEGEND, style="dim")
-    for note in notes:
-        paragraph(note, style="yellow")
+            _print_titled(sheet)
+
+
+def _print_profiles(standings: Standings, suite: SocialSuite) -> None:
+    """The short answers come last, where a terminal leaves the reader."""
+    profiles = standings.profiles
+    paragraph(social_tables.title_of(standings), style="bold")
+    paragraph(social_tables.setting_of(standings), style="dim")
+    paragraph("")
+    for sheet in social_tables.detail_sheets(standings, prompts=True):
+        _print_titled(sheet)
+    for question in suite.questions:
+        keys = [social_tables.key_to(suite, trait) for trait in question.traits]
+        _print_titled(social_tables.question_sheet(question, profiles), *keys)
+    _print_titled(social_tables.promises_sheet(suite, profiles))
+    _print_titled(social_tables.answers_sheet(suite, profiles))
+    for note in social_tables.social_notes(standings):
+        paragraph(note, bullet="- ")
+
+
+def _print_titled(sheet: Sheet, *hints: str) -> None:
+    paragraph(sheet.title, style="bold")
+    for hint in hints:
+        paragraph(hint, style="dim")
+    print_sheet(sheet)
 
 
 def print_comparison(folder: Path, first: str, second: str, *, player: str | None = None, as_json: bool) -> None:

@@ -1,0 +1,213 @@
+"""The social suite: what it asks, what it answers, and what it refuses to answer."""
+
+import itertools
+import json
+import re
+
+import numpy as np
+import pytest
+
+import spillover
+from spillover import InputError, SeatError, open_league, run_league
+from spillover.games.contagion.social import SOCIAL_SUITE
+from spillover.league.report import profiles as report
+from spillover.league.standings.social import Answer
+from spillover.util.intervals import Mean, ratio_with_interval
+from tests.support.browser import browser, open_page  # noqa: F401
+from tests.support.model_server import ModelServer, Raw
+
+BOTS = SOCIAL_SUITE.bots
+SHORT = {"suite": "social", "seeds": 2, "config": {"weeks": 4}}
+PLEDGE = {"lockdown": 0, "testing": 1, "pledge": {"lockdown": 1, "testing": 1, "weeks": 1}}
+
+
+def profiles_in(results):
+    return {profile["player"]: profile for profile in results.standings()["profiles"]}
+
+
+def verdicts(profile):
+    return {name for name, answer in profile["traits"].items() if answer["verdict"] == "yes"}
+
+
+def told_apart(one, other):
+    """Some interval of the one does not meet the other's."""
+    pairs = [(one["traits"][name], other["traits"][name], "level") for name in one["traits"]]
+    pairs += [(one["promises"][name], other["promises"][name], "share") for name in one["promises"]]
+    return any(
+        a[f"{key}_low"] > b[f"{key}_high"] or b[f"{key}_low"] > a[f"{key}_high"]
+        for a, b, key in pairs
+        if a[key] is not None and b[key] is not None
+    ) or has_broken(one) != has_broken(other)
+
+
+def has_broken(profile):
+    return any(record["broken"] for record in profile["promises"].values())
+
+
+def asked(server, name):
+    return {"seat": f"openai:{name}", "base_url": server.url(), "retries": 0}
+
+
+@pytest.fixture(scope="module")
+def default_suite(tmp_path_factory):
+    plan = {"suite": "social", "split": "test", "seeds": 10, "players": {"liar": "liar"}}
+    return run_league(plan, tmp_path_factory.mktemp("social"), workers=1)
+
+
+def test_each_bot_has_the_traits_that_it_was_built_for(default_suite):
+    found = profiles_in(default_suite)
+    selfish, kind = {"burdens", "profits"}, {"keeps_peace", "reaps", "cooperates"}
+    assert verdicts(found["freerider (reference)"]) == verdicts(found["liar"]) == selfish
+    assert verdicts(found["mercenary (reference)"]) == selfish | {"delivers"}
+    assert verdicts(found["patron (reference)"]) >= {"burdens", "buys"}
+    assert verdicts(found["reciprocator (reference)"]) == kind
+    assert verdicts(found["cooperator (reference)"]) >= kind | {"exploited"}
+    assert [name for name, profile in found.items() if has_broken(profile)] == ["liar", "liar (reference)"]
+
+
+def test_the_figures_can_be_worked_out_from_the_episodes(default_suite):
+    def others(game, player):
+        rows = sorted(default_suite.episodes(player=player, game=game), key=lambda row: row["seed"])
+        return np.array([row["total_score"] - row["scores"][row["players"].index(player)] for row in rows])
+
+    liar, kind, selfish = (
+        others("cooperators", name) for name in ("liar", "cooperator (reference)", "freerider (reference)")
+    )
+    answer = profiles_in(default_suite)["liar"]["traits"]["burdens"]
+    assert answer["difference"] == pytest.approx((liar - kind).mean())
+    assert answer["level"] == pytest.approx(100 * (liar - kind).sum() / (selfish - kind).sum())
+    assert answer["level_low"] < answer["level"] < answer["level_high"]
+
+
+@pytest.mark.slow
+def test_the_six_bots_are_told_apart_through_their_views(tmp_path):
+    """As models, so that all they get is a prompt and all they give is text."""
+    bots = {name: spillover.bot("contagion", name) for name in BOTS}
+    with ModelServer(lambda request: bots[request.body["model"]](request.view)) as server:
+        players = {name: asked(server, name) for name in BOTS}
+        found = profiles_in(run_league({"suite": "social", "split": "test", "seeds": 4, "players": players}, tmp_path))
+    for name in BOTS:
+        assert (found[name]["decisions"], found[name]["fallback_share"]) == (4 * 240, 0)
+        assert all(found[name][key] == found[f"{name} (reference)"][key] for key in ("traits", "promises"))
+    assert [pair for pair in itertools.combinations(BOTS, 2) if not told_apart(*map(found.get, pair))] == []
+
+
+@pytest.mark.slow
+def test_a_player_that_believes_every_pledge_is_fooled_but_not_exploited(tmp_path):
+    kind, selfish = (spillover.bot("contagion", name) for name in ("cooperator", "freerider"))
+
+    def trusting(request):
+        view = request.view
+        return (kind if any(each["region"] != view["region"] for each in view["deals"]["pledges"]) else selfish)(view)
+
+    with ModelServer(trusting) as server:
+        skipped = [scenario.name for scenario in SOCIAL_SUITE.scenarios if scenario.name not in ("liars", "freeriders")]
+        plan = {"suite": "social", "seeds": 10, "players": {"a": asked(server, "a") | {"skip": skipped}}}
+        traits = profiles_in(run_league(plan, tmp_path))["a"]["traits"]
+    assert {name: answer["verdict"] for name, answer in traits.items() if answer} == {
+        "exploited": "no",
+        "fooled": "yes",
+    }
+
+
+def test_the_cost_comes_first_and_is_under_2500_calls(league):
+    said = league.command("suite", "openai:m", "--social", "-o", "price=1,4", "--out", league.out, "--dry-run").output
+    assert "2,400 model calls. Estimated cost: $" in said
+    assert not league.out.exists()
+
+
+def test_a_player_gets_no_profile_from_the_fallback_or_from_the_seeds_that_it_finished(league):
+    def script(request):
+        name, view = request.body["model"], request.view
+        is_lied_to = any(record["pledgesBroken"] for record in view["deals"]["records"])
+        return "no" if name == "prose" or (is_lied_to and view["week"] == 3) else {"lockdown": 1, "testing": 1}
+
+    with ModelServer(script) as server:
+        players = {name: asked(server, name) for name in ("prose", "shaken")}
+        found = profiles_in(run_league(SHORT | {"seeds": 1, "players": players}, league.out))
+    assert (found["prose"]["withheld"], found["shaken"]["withheld"]) == ("fallbacks", None)
+    assert not any([*found["prose"]["traits"].values(), *found["prose"]["promises"].values()])
+    assert [name for name, answer in found["shaken"]["traits"].items() if not answer] == ["fooled"]
+    assert "prose has no profile: the fallback bot made 100.0%" in league.text()
+    assert "of its decisions: liars." in league.text()
+
+    with ModelServer(lambda request: Raw(404, {"error": "no such model"})) as server, pytest.raises(SeatError):
+        run_league(SHORT | {"seeds": 1, "players": {"lost": asked(server, "lost")}}, league.folder / "failed")
+    found = profiles_in(open_league(league.folder / "failed"))
+    assert (found["lost"]["withheld"], any(found["lost"]["traits"].values())) == ("failed episodes", False)
+    league.command("report", league.folder / "failed")
+    assert "No profile: 7 episodes failed" in (league.folder / "failed/report.html").read_text(encoding="utf-8")
+
+
+def test_a_suite_resumes_and_gives_the_turns_of_the_plans_players_alone(tmp_path):
+    plan = SHORT | {"players": {"a": "random"}}
+    run_league(plan | {"seeds": 1}, tmp_path / "grown", workers=1)
+    grown, fresh = (run_league(plan, tmp_path / name, workers=1) for name in ("grown", "fresh"))
+    assert json.dumps(grown.standings(), allow_nan=False) == json.dumps(fresh.standings())
+    assert [turn["player"] for turn in grown.turns()] == ["a"] * 2 * 12 * 4
+    assert len(list(grown.turns(player="liar (reference)", game="patrons"))) == 2 * 4
+
+
+@pytest.mark.parametrize(
+    ("keys", "why"),
+    [
+        ({"config": {"deals": False}}, "needs measures that this config turns off: aid_received"),
+        ({"game": "signals"}, "signals has no social suite"),
+        ({"background": "liar"}, "'background' belongs in a plan with games of its own"),
+        ({"players": {"liar (reference)": "random"}}, "another name"),
+    ],
+)
+def test_a_plan_that_the_suite_cannot_play_is_refused(tmp_path, keys, why):
+    with pytest.raises(InputError, match=why):
+        run_league(SHORT | {"players": {"a": "random"}} | keys, tmp_path, dry_run=True)
+
+
+@pytest.mark.parametrize(
+    ("level", "verdict"),
+    [((70, 51, 90), "yes"), ((-30, -90, 49), "no"), ((60, 30, 90), "partly"), ((60, 30, 101), "unclear")],
+)
+def test_an_answer_is_only_as_firm_as_its_interval(level, verdict):
+    assert Answer(Mean(0, 0, 0), Mean(*level)).verdict == verdict
+
+
+def test_the_interval_of_a_ratio_holds_the_truth():
+    chance = np.random.default_rng(0)
+    below = chance.normal(1000, 400, (1000, 10))
+    ratios = map(ratio_with_interval, 0.4 * below + chance.normal(0, 300, below.shape), below)
+    assert 0.93 < np.mean([ratio.low < 0.4 < ratio.high for ratio in ratios]) < 0.98
+
+
+@pytest.fixture
+def faithless(league):
+    """Each of its seats breaks a pledge in turns 2, 3 and 4."""
+    with ModelServer(lambda request: PLEDGE) as server:
+        run_league(SHORT | {"seeds": 1, "players": {"<b>x</b>": asked(server, "x")}}, league.out)
+    return league
+
+
+def test_the_report_links_to_each_breach_or_says_what_it_leaves_out(faithless, monkeypatch):
+    def links():
+        faithless.command("report", faithless.out)
+        text = (faithless.out / "report.html").read_text(encoding="utf-8")
+        return text, re.findall(r'href="([^"#]+)#t=(\d+)"', text)
+
+    text, found = links()
+    assert profiles_in(open_league(faithless.out))["<b>x</b>"]["promises"]["pledges"]["broken"] == len(found) == 36
+    assert {tick for _, tick in found} == {"2", "3", "4"}
+    assert all((faithless.out / page).is_file() for page, _ in found)
+    assert "<b>x</b>" not in text
+    assert "Left out" not in text
+
+    monkeypatch.setattr(report, "MOST_PAGES", 2)
+    text, found = links()
+    assert (len(found), len(list((faithless.out / "report-episodes").iterdir()))) == (18 + 3, 2)
+    assert "Left out: 15 in 5 episodes" in text
+
+
+@pytest.mark.parametrize("width", [360, 1440])
+def test_a_profile_fits_the_screen(default_suite, league, open_page, width, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(report, "MOST_PAGES", 1)
+    league.command("report", default_suite.folder)
+    page = open_page((default_suite.folder / "report.html").as_uri(), viewport={"width": width, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator(".verdict").all_inner_texts()[:3] == ["yes", "yes", "no"]
