@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import Config
 from spillover.games.contagion.deals import briefing as deals
-from spillover.games.contagion.rules import passage
 from spillover.kernels import Ints
 from spillover.match import Json
 from spillover.reply_schema import integer_schema, object_schema
@@ -29,7 +28,7 @@ def constants(config: Config) -> Json:
         "testingFactor": shares(c.TESTING_FACTOR),
         "detection": shares(c.DETECTION),
         "testingCost": c.TESTING_COST.tolist(),
-        "passage": [passage(config.leak, gate) / c.MILLION for gate in range(c.MAX_GATE + 1)],
+        "passage": [share / c.MILLION for share in c.PASSAGE.tolist()[config.leak]],
         "ownGateCost": c.OWN_GATE_COST.tolist(),
         "farGateCost": c.FAR_GATE_COST.tolist(),
         "mobility": dict(zip(c.ROAD_KINDS, shares(c.MOBILITY), strict=True)),

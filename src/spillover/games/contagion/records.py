@@ -122,7 +122,6 @@ class State(BaseState):
     outcome_noise = integer(np.int8)
     leak = integer(np.int8)
     deals = integer(np.int8)
-    traffic = integers(np.int32, SLOTS, MAX_GATE + 1)  # mobility times passage
     stream = integers(np.uint64, 2)  # for fog's weekly draws
     position = integers(np.int8, REGIONS)  # by seat
     regions = nested_array(Region, REGIONS)  # by position

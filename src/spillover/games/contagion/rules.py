@@ -15,8 +15,9 @@ def products(amounts: Ints, rates: Ints) -> Ints:
     return table(np.multiply.outer(amounts.tolist(), rates.tolist()) // MILLION)
 
 
-# By strain, lockdown and testing.
+# By strain, lockdown and testing; and by slot, leak and gate.
 LOCAL_TRANSMISSION = products(products(table([MILLION, c.STRAIN_MULTIPLIER]), c.TRANSMISSION), c.TESTING_FACTOR)
+TRAFFIC = products(c.MOBILITY, c.PASSAGE)
 
 
 @inlined
@@ -34,17 +35,6 @@ def per_million(part: int, whole: int) -> int:
 @inlined
 def in_fog(rate: int, luck: int, foggy: bool) -> int:
     return scaled(rate, luck) if foggy else rate
-
-
-@inlined
-def passage(leak: int, gate: int) -> int:
-    """The share of a road's mobility that gets through its higher gate."""
-    return leak * c.PERCENT + scaled(MILLION - leak * c.PERCENT, c.GATE_OPENING[u64(gate)])
-
-
-@inlined
-def traffic(leak: int, slot: int, gate: int) -> int:
-    return scaled(c.MOBILITY[slot], passage(leak, gate))
 
 
 @inlined
@@ -88,8 +78,9 @@ def run_week(state: State, foggy: bool) -> None:
         begin_week(state.regions[position])
     for position in range(REGIONS):
         send_aid(state, state.regions[position])
+    leak = u64(state.leak)
     for position in range(REGIONS):
-        spread(state, position, foggy)
+        spread(state, position, leak, foggy)
     for position in range(REGIONS):
         run_economy(state, position, foggy)
     for position in range(REGIONS):
@@ -115,14 +106,14 @@ def send_aid(state: State, sender: Region) -> None:
 
 
 @inlined
-def spread(state: State, position: int, foggy: bool) -> None:
+def spread(state: State, position: int, leak: int, foggy: bool) -> None:
     region = state.regions[position]
     report, strain = region.report, u64(state.tick >= state.strain_week)
     transmission = LOCAL_TRANSMISSION[strain, u64(report.lockdown), u64(report.testing)]
     force = scaled(in_fog(transmission, region.luck.transmission, foggy), region.prevalence)
     for slot in range(SLOTS):
-        travel = state.traffic[slot, u64(max(report.gates[slot], far_gate(state, position, slot)))]
-        imported = scaled(travel, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
+        traffic = TRAFFIC[slot, leak, u64(max(report.gates[slot], far_gate(state, position, slot)))]
+        imported = scaled(traffic, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
         region.imported[slot] = scaled(region.susceptible, imported)
         force += imported
     region.new_infections = scaled(region.susceptible, min(c.FORCE_CAP, force))

@@ -5,15 +5,13 @@ from spillover.games.contagion.constants import (
     EARLIEST_STRAIN_WEEK,
     INITIAL_INFECTED,
     LATEST_STRAIN_WEEK,
-    MAX_GATE,
     OUTBREAK_INFECTED,
     POPULATION,
     REGIONS,
-    SLOTS,
     USUAL_LEAK,
 )
 from spillover.games.contagion.records import Params, State
-from spillover.games.contagion.rules import publish_report, start_outbreak, traffic
+from spillover.games.contagion.rules import publish_report, start_outbreak
 from spillover.games.contagion.stream import seeded, up_to
 from spillover.kernels import clear, kernel
 from spillover.kernels.dice import scramble
@@ -24,9 +22,6 @@ def reset(state: State, params: Params, seed: int) -> None:
     clear(state)
     state.weeks, state.announce_strain = params.weeks, params.announce_strain
     state.leak, state.deals = USUAL_LEAK + params.extra_leak, params.deals
-    for slot in range(SLOTS):
-        for gate in range(MAX_GATE + 1):
-            state.traffic[slot, gate] = traffic(state.leak, slot, gate)
     stream = seeded(seed)
     for seat in range(REGIONS):
         state.position[seat] = seat

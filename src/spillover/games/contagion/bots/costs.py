@@ -5,7 +5,7 @@ import math
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.constants import MILLION
 from spillover.games.contagion.records import AnyReport
-from spillover.games.contagion.rules import LOCAL_TRANSMISSION, traffic
+from spillover.games.contagion.rules import LOCAL_TRANSMISSION, TRAFFIC
 from spillover.kernels import inlined, table, u64
 
 LOCKDOWN_COST = [c.WEEKLY_GDP * (MILLION - output) // MILLION for output in c.LOCKDOWN_OUTPUT]
@@ -53,7 +53,7 @@ def cheapest_gate(leak: int, slot: int, far_gate: int, threat: float) -> int:
     """A neighbour is expected to keep its gate, and nothing is gained by matching it."""
     least, cheapest = math.inf, 0
     for gate in range(c.MAX_GATE + 1):
-        cost = c.OWN_GATE_COST[gate] + threat * (traffic(leak, slot, max(gate, far_gate)) / MILLION)
+        cost = c.OWN_GATE_COST[gate] + threat * (TRAFFIC[slot, u64(leak), u64(max(gate, far_gate))] / MILLION)
         if cost < least:
             least, cheapest = cost, gate
     return cheapest
