@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from spillover.bots.lineup import Lineup, is_list
 from spillover.bots.turn_kernels import seats_large_bots
 from spillover.config import SEED_RANGE
 from spillover.episode import Episode, episode_of
@@ -17,7 +18,6 @@ from spillover.errors import InputError, unknown
 from spillover.kernels import Record
 from spillover.match import Stop
 from spillover.rl.encoding import Choices, Encoder, Observations
-from spillover.rl.lineup import Lineup, is_list
 from spillover.rl.recorder import Recorder
 from spillover.rl.step_kernel import NO_LIMIT, NOT_A_BOT, EpisodeSeries, Settings, step_kernel
 from spillover.rl.threads import CACHE_LINE, Threads, shares_of

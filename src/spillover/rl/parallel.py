@@ -7,12 +7,12 @@ import numpy as np
 import pettingzoo  # type: ignore[import-untyped]
 from gymnasium import spaces
 
+from spillover.bots.lineup import Lineup, Opponents, Seats
 from spillover.episode import Episode
 from spillover.errors import InputError, brief
 from spillover.match import Json
 from spillover.rl.batch import EnvBatch
 from spillover.rl.encoding import Choices, Encoder, Observations
-from spillover.rl.lineup import Lineup, Opponents, Seats
 
 
 class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: ignore[misc]

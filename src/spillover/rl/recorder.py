@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from spillover.bots.builtin import bot_reply
+from spillover.bots.lineup import Lineup
 from spillover.match import AnyMatch, Decision, Match, Player
 from spillover.rl.encoding import Choices, Encoder
-from spillover.rl.lineup import Lineup
 
 LEARNER_NAME = "learner"
 

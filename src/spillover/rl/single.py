@@ -5,12 +5,12 @@ from typing import Any
 
 import gymnasium
 
+from spillover.bots.lineup import Lineup, Opponents, is_list
 from spillover.episode import Episode
 from spillover.errors import InputError, brief
 from spillover.match import Json
 from spillover.rl.batch import METADATA, EnvBatch
 from spillover.rl.encoding import Choices, Encoder, Observations
-from spillover.rl.lineup import Lineup, Opponents, is_list
 from spillover.util.validation import whole_number
 
 

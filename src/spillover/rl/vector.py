@@ -10,12 +10,12 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from spillover.bots.batch import thread_count
+from spillover.bots.lineup import Lineup, Opponents, Seats, is_list
 from spillover.episode import Episode
 from spillover.errors import InputError, unknown
 from spillover.match import Json
 from spillover.rl.batch import EnvBatch
 from spillover.rl.encoding import Choices, Encoder, Observations
-from spillover.rl.lineup import Lineup, Opponents, Seats, is_list
 from spillover.util.validation import whole_number
 
 MOST_ENVS = 2**20
