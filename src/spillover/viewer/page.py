@@ -4,10 +4,11 @@ import gzip
 import html
 import json
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from string import Template
+from typing import Protocol
 
 from spillover.game import Game
 from spillover.match import AnyMatch, Json
@@ -16,23 +17,39 @@ from spillover.viewer.assets import inline_modules, static_text
 from spillover.viewer.exports import manifest_of
 from spillover.viewer.webassembly import module_of
 
-_STYLES = "theme.css", "parts.css", "transport.css", "charts.css", "feed.css", "cards.css", "replay.css"
+_STYLES = "theme.css", "parts.css", "transport.css", "charts.css", "feed.css", "cards.css", "review.css", "replay.css"
 _NO_NETWORK = (
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "
     "style-src 'unsafe-inline'; img-src data:"
 )
 
 
-def page_for(replay: Replay, transcript: list[Json] | None = None) -> str:
+class SeatReview(Protocol):
+    """What `spillover.review` returns."""
+
+    seat: int
+    reference: str
+    stakes: float
+    notes: list[str]
+
+    def __iter__(self) -> Iterator[Json]: ...
+
+
+def page_for(replay: Replay, transcript: list[Json] | None = None, reviews: Iterable[SeatReview] = ()) -> str:
     """The page of a replay that has been read. A transcript is private: whoever has the page can read it."""
     match = _with_hashes(replay.match, replay.recording.hashes)
     mismatch = vars(replay.mismatch) if replay.mismatch else None
-    return _page(replay.game, match, replay.recording.as_recorded, mismatch, transcript)
+    return _page(replay.game, match, replay.recording.as_recorded, mismatch, transcript, reviews)
+
+
+def decision_link(turn: int, seat: int) -> str:
+    """What to add to a page's address so that it opens on that decision. Turns count from 1."""
+    return f"#turn={turn}&seat={seat}"
 
 
 def notebook_html(game: Game, match: AnyMatch, as_recorded: Json) -> str:
     """The page in a frame that cannot reach the notebook around it."""
-    page = html.escape(_page(game, match, as_recorded, None, None))
+    page = html.escape(_page(game, match, as_recorded, None, None, ()))
     return (
         f'<iframe sandbox="allow-scripts" title="Replay of {html.escape(game.name)}" srcdoc="{page}" '
         'style="width: 100%; height: 760px; border: 0; border-radius: 12px"></iframe>'
@@ -51,12 +68,23 @@ def shell(title: str, games: Iterable[Game], imports: Mapping[str, str], content
     )
 
 
-def _page(game: Game, match: AnyMatch, as_recorded: Json, mismatch: Json | None, transcript: list[Json] | None) -> str:
+def _page(
+    game: Game,
+    match: AnyMatch,
+    as_recorded: Json,
+    mismatch: Json | None,
+    transcript: list[Json] | None,
+    reviews: Iterable[SeatReview],
+) -> str:
     contents = {
         "replay": _packed(encode(game, match, as_recorded)),
         "verdict": {"mismatch": mismatch},
         "aliases": game.aliases(match),
         "transcript": None if transcript is None else _packed(_strict_json(transcript).encode()),
+        "reviews": [
+            {"seat": one.seat, "reference": one.reference, "stakes": one.stakes, "notes": one.notes, "rows": [*one]}
+            for one in reviews
+        ],
     }
     title = f"{game.name.capitalize()}, seed {match.config.seed} · Spillover"
     return shell(title, [game], inline_modules([game]), contents, _NO_NETWORK)

@@ -17,11 +17,19 @@ def view(
         Path | None,
         typer.Option(metavar="PATH", help="Put this transcript's prompts and answers in the page, for all to read."),
     ] = None,
+    review: Annotated[bool, typer.Option("--review", help="Show where a seat lost its points.")] = False,
+    seat: Annotated[
+        int | None, typer.Option(metavar="N", help="To review, from 0. Default: the first that no built-in bot played.")
+    ] = None,
+    reference: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Review against this bot, not the expert.")
+    ] = None,
 ) -> None:
     """Watch a replay in the browser, or write it as an offline page."""
     import tempfile
     import webbrowser
 
+    import spillover
     from spillover import replay
     from spillover.cli.output import compile_notice, say, warn
     from spillover.errors import InputError
@@ -30,6 +38,8 @@ def view(
     from spillover.util.files import write_atomically
     from spillover.viewer import page_for
 
+    if not review and (seat, reference) != (None, None):
+        raise InputError("--seat and --reference say what to review, so they need --review.")
     with compile_notice():
         played = replay.read(file)
         if (
@@ -39,7 +49,8 @@ def view(
         ):
             raise InputError(f"The page would replace {out}, which it is made from. Give --out another name.")
         lines = read_transcript(transcript, played.game, played.match).lines() if transcript else None
-        page = page_for(played, lines)
+        reviews = [spillover.review(spillover.load(file), seat, reference=reference)] if review else []
+        page = page_for(played, lines, reviews)
     target = out or Path(tempfile.mkdtemp(prefix="spillover-"), f"{played.game.name}.html")
     write_atomically(target, page.encode())
     say(f"Wrote {target} ({target.stat().st_size / 1000:,.0f} KB).")

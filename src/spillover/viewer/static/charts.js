@@ -1,4 +1,4 @@
-/** Line charts over the whole episode. What lies beyond the cursor is veiled, and a click or a drag moves it. */
+/** Charts over the whole episode. What lies beyond the cursor is veiled, and a click or a drag moves it. */
 
 import { h, onChange, svg, tinted } from "viewer/dom.js";
 import { clamp, exact, short } from "viewer/numbers.js";
@@ -19,9 +19,9 @@ export function charts(specs, lastTick, onSeek) {
   };
 }
 
-function chart({ title, lines, mark, logarithmic, unit = "" }, lastTick, onSeek) {
+function chart({ title, lines, bars = [], mark, logarithmic, unit = "" }, lastTick, onSeek) {
   const { low, high, height } = verticalScale(
-    [...lines.flatMap((line) => line.values), mark?.value ?? []].flat(),
+    [...lines.flatMap((line) => line.values), ...bars.flatMap((bar) => [0, bar.value]), mark?.value ?? []].flat(),
     logarithmic,
   );
   const paths = lines.map(({ values, colour, dotted }) => {
@@ -44,6 +44,7 @@ function chart({ title, lines, mark, logarithmic, unit = "" }, lastTick, onSeek)
       paths,
     ),
     veil,
+    bars.map((bar) => barElement(bar, height, lastTick)),
     mark &&
       h(
         height(mark.value) > 0.8 ? ".level.high" : ".level",
@@ -74,6 +75,19 @@ function chart({ title, lines, mark, logarithmic, unit = "" }, lastTick, onSeek)
     showTick(Math.ceil(position));
   }
   return { element: h("figure.chart", {}, caption, axis, plot), show };
+}
+
+/** A button as tall as the plot, so that a bar of no height can be picked too. */
+function barElement({ start, width, value, colour, text, onPick }, height, lastTick) {
+  const percent = (share) => `${100 * share}%`;
+  const [bottom, top] = [Math.min(0, value), Math.max(0, value)].map(height);
+  const onclick = (event) => (event.stopPropagation(), onPick());
+  const place = { left: percent(start / lastTick), width: percent(width / lastTick) };
+  return h(
+    "button.bar",
+    { type: "button", title: text, onclick, ...tinted(colour, place) },
+    h("i", { style: { bottom: percent(bottom), height: percent(top - bottom) } }),
+  );
 }
 
 /** `height(value)` is 0 at the bottom of the plot and 1 at the top. */

@@ -2,6 +2,7 @@
 
 import { h, onChange, tinted } from "viewer/dom.js";
 import { range } from "viewer/numbers.js";
+import { verdictFlag } from "viewer/review.js";
 
 const MOST_SHOWN = 40;
 
@@ -16,7 +17,7 @@ export function flagsOf({ source, cause, corrected }) {
 }
 
 /** @param {import("viewer/replay_page.js").Show} show  @param {(turn: number, seat: number) => void} onPick */
-export function feed({ film, story, seats, moments }, onPick) {
+export function feed({ film, story, seats, moments, reviews }, onPick) {
   const turnEntries = range(film.lastTurn).map((index) => ({
     tick: film.startOf(index + 1) + 1,
     build: () => turnEntry(index + 1),
@@ -37,6 +38,7 @@ export function feed({ film, story, seats, moments }, onPick) {
         " ",
         story.decision(film, turn, seat),
         flagsOf(decision),
+        verdictFlag(reviews, turn, seat),
       );
       const talk = decision.say && h("q", { dir: "auto" }, decision.say);
       return h(

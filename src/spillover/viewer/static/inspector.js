@@ -5,6 +5,7 @@ import { fill, h, iconButton, tinted } from "viewer/dom.js";
 import { flagsOf } from "viewer/feed.js";
 import { clamp, whole } from "viewer/numbers.js";
 import { dial } from "viewer/plates.js";
+import { reviewOf, verdictFlag } from "viewer/review.js";
 import { Stage } from "viewer/stage.js";
 
 const SOURCES = {
@@ -14,12 +15,13 @@ const SOURCES = {
   fallback: "The fallback bot played in the player's stead.",
 };
 
-/** @param {import("viewer/replay_page.js").Show} show */
-export function inspector({ film, board, story, seats, transcript }) {
+/** @param {import("viewer/replay_page.js").Show} show  @param {() => void} onChange  Of the decision that is open. */
+export function inspector(show, onChange) {
+  const { film, board, story, seats, transcript, reviews } = show;
   const seatChoice = h(
     "select",
     { "aria-label": "Seat", onchange: render },
-    seats.map(({ alias, name }) => h("option", {}, `${alias}: ${name}`)),
+    seats.map(() => h("option")),
   );
   const turnChoice = h("input", { type: "number", min: 1, max: film.lastTurn, onchange: render });
   const step = (steps) => () => {
@@ -27,7 +29,7 @@ export function inspector({ film, board, story, seats, transcript }) {
     render();
   };
   const stage = story.conceal && new Stage(board);
-  const [decided, exchange] = [h("section.decided"), h("section.exchange")];
+  const [decided, review, exchange] = ["decided", "review", "exchange"].map((name) => h(`section.${name}`));
   const element = dialog(
     "What the seat knew",
     h(
@@ -44,26 +46,33 @@ export function inspector({ film, board, story, seats, transcript }) {
       stage && h("section", {}, h("h3", {}, "What it could see of the board"), stage.element),
       decided,
     ),
+    review,
     exchange,
   );
   element.classList.add("inspector");
+  element.onclose = onChange;
+  let shown = null;
 
   function render() {
     const [seat, turn] = [seatChoice.selectedIndex, clamp(Math.round(turnChoice.valueAsNumber) || 1, 1, film.lastTurn)];
     const decision = film.decisions(turn)[seat];
     const { dials = [] } = board.seats(story.scene(film, film.startOf(turn) + 1))[seat];
+    shown = { turn, seat };
     turnChoice.value = turn;
+    film.playersIn(turn).forEach(({ name }, index) => fill(seatChoice.options[index], `${seats[index].alias}: ${name}`));
+    element.classList.toggle("reviewed", fill(review, reviewOf(show, turn, seat)).hasChildNodes());
     stage?.show(story.conceal(story.scene(film, film.startOf(turn)), seat));
     fill(
       decided,
       h("h3", {}, "It decided"),
-      h("p.verdict", {}, story.decision(film, turn, seat), flagsOf(decision)),
+      h("p.verdict", {}, story.decision(film, turn, seat), flagsOf(decision), verdictFlag(reviews, turn, seat)),
       h(".dials", tinted(seats[seat].colour), dials.map(dial)),
       h("p.hint", {}, SOURCES[decision.source], decision.latencyMs > 0 && ` It took ${seconds(decision.latencyMs)}.`),
       decision.say && [h("h3", {}, "It said"), h("p", { dir: "auto" }, decision.say)],
       decision.notes && [h("h3", {}, "Its private notes"), h("p.notes", { dir: "auto" }, decision.notes)],
     );
     fill(exchange, exchangeOf(transcript, turn, seat));
+    onChange();
   }
 
   function open(turn, seat) {
@@ -72,7 +81,7 @@ export function inspector({ film, board, story, seats, transcript }) {
     element.showModal();
     render();
   }
-  return { element, open };
+  return { element, open, decision: () => (element.open ? shown : null) };
 }
 
 function exchangeOf(transcript, turn, seat) {
@@ -85,9 +94,8 @@ function exchangeOf(transcript, turn, seat) {
   const line = transcript.find((line) => line.type === "decision" && line.turn === turn && line.seat === seat);
   const attempts = listed(line?.attempts);
   if (!attempts.length) return h("p.hint", {}, "The transcript has no exchange for this decision.");
-  const system = listed(transcript.find((line) => line.type === "header")?.seats).find(
-    (entry) => entry.seat === seat,
-  )?.system;
+  const header = transcript.find((line) => line.type === "header");
+  const { system } = turn < header?.firstTurn ? line : (listed(header?.seats).find((entry) => entry.seat === seat) ?? {});
   return [passage("System prompt", system, false), attempts.map(attemptOf)];
 }
 

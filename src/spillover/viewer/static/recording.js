@@ -27,9 +27,8 @@ export function readRecording(bytes, games) {
     return all(kind)[0];
   };
   if (!all("spillover").length) throw new Error(`Spillover did not write it. ${USE_THE_COMMAND}`);
-  const { format, players, params } = only("spillover").message;
+  const { format, players, earlier = [], params } = only("spillover").message;
   if (format !== FORMAT_VERSION) throw new Error(`it has format ${format}, which needs a newer viewer`);
-  if (players?.length !== game.seats) throw new Error(`it does not have ${game.seats} players`);
   const halt = all("halt")[0]?.message;
   if (halt && !game.stopEndings.includes(halt.ending)) throw new Error(`its ending is not one of ${game.name}'s`);
   return {
@@ -39,7 +38,11 @@ export function readRecording(bytes, games) {
     hashes,
     seed: integer(config.seed, "its seed"),
     params: within(padded(params, game.paramLimits), game.paramLimits, "its config"),
-    players: Array.from(players, (player) => ({ name: text(player?.name), kind: text(player?.kind) })),
+    players: playersOf(players, game),
+    earlier: Array.from(earlier, (stint) => ({
+      lastTurn: Number(integer(stint?.lastTurn, "its list of earlier players")),
+      players: playersOf(stint.players, game),
+    })),
     turns: turnsOf(
       all("decision").map((chat) => chat.message),
       game,
@@ -48,6 +51,11 @@ export function readRecording(bytes, games) {
     results: only("result").message.results ?? {},
     checksum: only("checksum"),
   };
+}
+
+function playersOf(players, { seats }) {
+  if (players?.length !== seats) throw new Error(`it does not have ${seats} players`);
+  return Array.from(players, (player) => ({ name: text(player?.name), kind: text(player?.kind) }));
 }
 
 /** @returns {Decision[][]} by turn, then by seat */

@@ -7,12 +7,14 @@ import { endCard } from "viewer/ending.js";
 import { feed } from "viewer/feed.js";
 import { inspector } from "viewer/inspector.js";
 import { keyboard } from "viewer/keyboard.js";
-import { linkToMoment } from "viewer/link.js";
+import { followAddress, placeIn } from "viewer/link.js";
 import { legend, masthead, scoreboard } from "viewer/parts.js";
 import { plates } from "viewer/plates.js";
 import { Playhead } from "viewer/playhead.js";
+import { regretChart, verdictMarks } from "viewer/review.js";
 import { Stage } from "viewer/stage.js";
 import { reducedMotion } from "viewer/theme.js";
+import { namesOf, takeovers } from "viewer/takeovers.js";
 import { transport } from "viewer/transport.js";
 
 /**
@@ -23,19 +25,25 @@ import { transport } from "viewer/transport.js";
  * @property {(import("viewer/types.js").Seat & {name: string})[]} seats
  * @property {import("viewer/types.js").Moment[]} moments
  * @property {object[] | null} transcript
+ * @property {import("viewer/review.js").Review[]} reviews
  */
 
 /** Fill the document with a replay, and run it until `signal` aborts. */
-export function present({ film, board, story, transcript }, { mismatch, looping, signal }) {
-  const { game, players } = film.recording;
-  const seats = board.seats(story.scene(film, 0)).map((seat, index) => ({ ...seat, name: players[index].name }));
-  const show = { film, board, story, seats, transcript, moments: story.moments(film) };
+export function present({ film, board, story, transcript, reviews }, { mismatch, looping, signal }) {
+  const { game } = film.recording;
+  const seats = board.seats(story.scene(film, 0)).map((seat, index) => ({ ...seat, name: namesOf(film, index) }));
+  const moments = [...story.moments(film), ...takeovers(film, seats)];
+  const show = { film, board, story, seats, transcript, reviews, moments };
   const marks = marksOf(show, mismatch);
   const playhead = new Playhead(film.lastTick, story.ticksPerSecond, () => signal.aborted || render());
 
-  const knowledge = inspector(show);
+  const knowledge = inspector(show, () => showPlace());
   function inspect(turn, seat) {
     playhead.seek(playhead.tick);
+    knowledge.open(turn, seat);
+  }
+  function goToDecision(turn, seat) {
+    playhead.seek(film.startOf(turn) + 1);
     knowledge.open(turn, seat);
   }
   const stage = board.draw && new Stage(board);
@@ -43,8 +51,9 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
   const symbols = stage && legend(board);
   const table = plates(game.seats, (seat) => inspect(film.turnAt(playhead.tick) || 1, seat));
   const talk = feed(show, inspect);
-  const curves = charts(story.charts(film), film.lastTick, (tick) => playhead.seek(tick));
-  const controls = transport(playhead, marks, story.lanes?.(film) ?? [], film);
+  const regret = reviews.length ? [regretChart(show, goToDecision)] : [];
+  const curves = charts([...regret, ...story.charts(film)], film.lastTick, (tick) => playhead.seek(tick));
+  const controls = transport(playhead, marks, lanesOf(show), film);
   const result = endCard(show, () => playhead.play());
   const keys = keyboard(playhead, film, marks, signal);
   const fallbacks = fallbacksByTurn(film);
@@ -70,7 +79,8 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
   function showTick(tick) {
     const scene = story.scene(film, tick);
     shown = { tick, scene, previous: shown.tick === tick - 1 ? shown.scene : story.scene(film, Math.max(0, tick - 1)) };
-    const [scores, counts] = [film.scores(tick), fallbacks[film.turnAt(tick)]];
+    const turn = film.turnAt(tick);
+    const [scores, counts, players] = [film.scores(tick), fallbacks[turn], film.playersIn(turn)];
     figures.show(scene);
     symbols?.show(scene);
     table.show(
@@ -90,19 +100,41 @@ export function present({ film, board, story, transcript }, { mismatch, looping,
     curves.show(position);
     controls.show();
     result.show(playhead.atEnd);
-    link.follow();
+    showPlace();
   }
 
-  const link = linkToMoment(playhead, signal);
+  function showPlace() {
+    writeAddress(knowledge.decision() ?? (playhead.playing || playhead.atEnd ? {} : { t: playhead.tick }));
+  }
+
+  /** Tells whether the replay has such a place. */
+  function go({ t, turn, seat }) {
+    if (film.decisions(turn)[seat]) goToDecision(turn, seat);
+    else if (t === undefined) return false;
+    else {
+      knowledge.element.close();
+      playhead.seek(t);
+    }
+    return true;
+  }
+
+  const writeAddress = followAddress(go, signal);
   signal.addEventListener("abort", () => playhead.seek(0));
   playhead.looping = looping;
-  if (link.tick !== null) playhead.seek(link.tick);
-  else if (reducedMotion.matches) playhead.seek(0);
+  if (go(placeIn(location.href))) return;
+  if (reducedMotion.matches) playhead.seek(0);
   else playhead.play();
 }
 
-function marksOf({ film, moments }, mismatch) {
-  const marks = moments.filter((moment) => !moment.minor);
+function lanesOf(show) {
+  const verdicts = show.reviews.length ? [{ label: "Verdicts", marks: verdictMarks(show) }] : [];
+  return [...(show.story.lanes?.(show.film) ?? []), ...verdicts];
+}
+
+function marksOf(show, mismatch) {
+  const { film, moments } = show;
+  const verdicts = verdictMarks(show).map((mark) => ({ ...mark, inLane: true }));
+  const marks = [...moments.filter((moment) => !moment.minor), ...verdicts];
   for (let turn = 1; turn <= film.lastTurn; turn++) {
     if (film.decisions(turn).some(isFallback))
       marks.push({ tick: film.startOf(turn) + 1, text: "A fallback played", colour: "muted" });

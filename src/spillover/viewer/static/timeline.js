@@ -76,6 +76,11 @@ export class Film {
     return this.recording.turns[turn - 1] ?? [];
   }
 
+  /** By seat. Where others played the game on, they are not the same in every turn. */
+  playersIn(turn) {
+    return (this.recording.earlier.find(({ lastTurn }) => turn <= lastTurn) ?? this.recording).players;
+  }
+
   /** A seat's action record, as an object. */
   action(turn, seat) {
     return readRecord(this.recording.game.action, Int32Array.from(this.decisions(turn)[seat].action).buffer);

@@ -56,6 +56,8 @@
  * @typedef {object} Chart
  * @property {string} title
  * @property {{label?: string, colour: Colour, values: number[], dotted?: boolean}[]} lines  A value for each tick.
+ * @property {{start: number, width: number, value: number, colour: Colour, text: string, onPick: () => void}[]} [bars]
+ *   Placed in ticks.
  * @property {{label: string, value: number}} [mark]  A level to compare with.
  * @property {boolean} [logarithmic]
  * @property {string} [unit]

@@ -1,0 +1,39 @@
+/** Two replies to the same turn, key by key, with what differs brought forward. It knows no game's keys. */
+
+import { h } from "viewer/dom.js";
+
+const isObject = (value) => value?.constructor === Object;
+
+export function replyTable(played, other, otherName) {
+  const heading = h(
+    "tr",
+    {},
+    h("td"),
+    ["Played", otherName].map((name) => h("th", {}, name)),
+  );
+  return h("table.replies", {}, h("thead", {}, heading), h("tbody", {}, rowsOf("", [played, other])));
+}
+
+/** An object that both replies have gets a row for each of its keys, and a list one for each of its items. */
+function rowsOf(label, values) {
+  const keys = Object.keys(Object.assign({}, ...values));
+  const inner = (key) => values.map((value) => value[key]);
+  if (values.every(isObject))
+    return keys.flatMap((key) => rowsOf(`${label && `${label}: `}${key.replaceAll("_", " ")}`, inner(key)));
+  if (values.every(Array.isArray) && keys.length > 1) return keys.map((key) => row(`${label} ${+key + 1}`, inner(key)));
+  return row(label, values);
+}
+
+function row(label, values) {
+  const texts = values.map(inWords);
+  const cells = texts.map((text) => h("td", {}, text));
+  return h(texts[0] === texts[1] ? "tr" : "tr.differs", {}, h("th", { scope: "row" }, label), cells);
+}
+
+function inWords(value) {
+  if (Array.isArray(value)) return value.map(inWords).join("; ") || "–";
+  if (!isObject(value)) return `${value ?? "–"}`;
+  return Object.entries(value)
+    .map(([key, inner]) => `${key}\u00a0${inWords(inner)}`)
+    .join(", ");
+}

@@ -1,0 +1,17 @@
+/** Who played a seat, in a game that others played on. */
+
+/** Such as "sentinel → expert". */
+export function namesOf({ recording }, seat) {
+  const names = [...recording.earlier, recording].map(({ players }) => players[seat].name);
+  return names.filter((name, index) => name !== names[index - 1]).join(" → ");
+}
+
+/** @returns {import("viewer/types.js").Moment[]} */
+export const takeovers = (film, seats) =>
+  film.recording.earlier.flatMap(({ lastTurn, players }) =>
+    film.playersIn(lastTurn + 1).flatMap(({ name }, seat) => {
+      if (name === players[seat].name) return [];
+      const text = `${name} takes over ${seats[seat].alias} from ${players[seat].name}`;
+      return { tick: film.startOf(lastTurn + 1), text, colour: seats[seat].colour };
+    }),
+  );

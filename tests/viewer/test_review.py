@@ -1,0 +1,84 @@
+"""`view --review`, links to a decision, and a game that another player took over."""
+
+import json
+
+import pytest
+
+import spillover
+from spillover.viewer import decision_link
+from tests.support.command import run
+from tests.support.model_server import ModelServer, Says
+from tests.viewer.pages import PHONE, loaded, overflows, played, scrub, tick_of
+
+BLUNDER, TAKEOVER = 3, 5
+
+
+def panics_once(request):
+    """The expert's moves, but for one."""
+    turn, reply = request.view["week"] + 1, spillover.bot("contagion", "expert")(request.view)
+    reply |= {"lockdown": 4, "testing": 3} if turn == BLUNDER else {}
+    return Says(json.dumps(reply), reasoning=f"Thinking in week {turn}")
+
+
+def test_a_link_opens_a_blunder_with_the_experts_move_beside_the_reasoning(open_page, tmp_path):
+    first, second, path = tmp_path / "first.replay", tmp_path / "second.replay", tmp_path / "page.html"
+    with ModelServer(panics_once) as server:
+        begun = spillover.play("contagion", ["sentinel", server.model("openai", prompt="Be bold")], seed=3, out=first)
+    options = "--from", first, "--turn", TAKEOVER, "--seat", "same", "--seat", "expert", "--out", second
+    assert run("play", *options).returncode == 0
+    transcript = second.with_suffix(".transcript.jsonl")
+    assert run("view", second, "--review", "--transcript", transcript, "--out", path).returncode == 0
+    row = spillover.review(spillover.load(second), seat=1)[BLUNDER - 1]
+    model = begun.players[1].name
+
+    page = loaded(open_page(path.as_uri() + decision_link(BLUNDER, 1)))
+    assert (tick_of(page), page.inner_text(".verdict .judged")) == (BLUNDER, "blunder")
+    figures = [float(text.split("±")[0].replace(",", "")) for text in page.locator(".prices dd").all_inner_texts()]
+    assert figures == pytest.approx([-row["regret"], row["spillover"]], abs=0.5)
+    lockdown = page.locator(".replies .differs", has_text="lockdown").locator("td").all_inner_texts()
+    assert lockdown == ["4", str(row["expert"]["lockdown"])]
+    assert "Rollouts start from the true state" in page.inner_text(".review")
+    assert "Be bold" in page.text_content(".exchange > details")
+    reasoning = page.get_by_text(f"Thinking in week {BLUNDER}").bounding_box()
+    assert reasoning["x"] + reasoning["width"] <= page.locator(".review").bounding_box()["x"]
+    assert page.get_by_label("Seat", exact=True).input_value().endswith(model)
+
+    page.get_by_label("Later").click()
+    assert "would have made the same move" in page.inner_text(".review")
+    page.wait_for_url(f"**{decision_link(BLUNDER + 1, 1)}")
+    page.get_by_label("Seat", exact=True).select_option(index=0)
+    assert page.is_hidden(".review")
+    page.keyboard.press("Escape")
+    page.wait_for_url(f"**#t={BLUNDER}")
+
+    heights = page.locator(".bar i").evaluate_all("bars => bars.map(bar => parseFloat(bar.style.height))")
+    assert [turn for turn, height in enumerate(heights, 1) if height] == [BLUNDER]
+    assert "(blunder)" in page.get_by_role("group", name="Verdicts").locator("i").get_attribute("title")
+    assert page.locator(".plate .name").nth(1).inner_text() == model
+    scrub(page, TAKEOVER + 1)
+    assert page.locator(".plate .name").nth(1).inner_text() == "expert"
+    assert "expert takes over" in page.inner_text(".feed")
+    assert page.text_content('.end-card [data-seat="1"] bdi') == f"{model} → expert"
+
+    page.set_viewport_size(PHONE["viewport"])
+    page.locator(".bar").nth(BLUNDER - 1).click()
+    assert (tick_of(page), page.inner_text(".verdict .judged")) == (BLUNDER, "blunder")
+    assert not overflows(page)
+
+
+def test_a_link_to_a_decision_needs_no_review_and_one_to_no_decision_opens_none(watch):
+    episode = played("signals")
+    page = watch(episode, tick=3)
+    for missing in decision_link(episode.turn + 1, 0), decision_link(1, episode.seats):
+        page.evaluate("hash => new Promise(done => { onhashchange = done; location.hash = hash; })", missing)
+        assert (page.is_hidden(".inspector"), tick_of(page)) == (True, 3)
+    page.evaluate("hash => { location.hash = hash; }", decision_link(4, 2))
+    page.wait_for_selector(".inspector[open]")
+    assert page.locator(".inspector select").evaluate("select => select.selectedIndex") == 2
+    assert tick_of(page) == len(episode.at(3).hashes) + 1
+
+
+def test_a_seat_to_review_needs_the_review(tmp_path):
+    done = run("view", tmp_path / "game.replay", "--seat", 1, "--out", tmp_path / "page.html")
+    assert done.returncode != 0
+    assert "need --review" in done.stderr
