@@ -23,14 +23,13 @@ export function outcome({ rules, sharedScore }, controls) {
     const standings = seats.toSorted((a, b) => b.score - a.score);
     const kicker = results.reason === "complete" ? "The end" : `Ended early: ${results.reason}`;
     const { title = sharedScore ? "One score for all" : verdict(standings, you), text = headline, remarks } = controls.ending?.(results, rules.constants) ?? {};
-    const remark = ({ text, colour }) => h("small.remark", tinted(colour), text);
+    const remark = (given) => given && h("small.remark", tinted(given.colour), given.text);
     const row = ({ alias, name, score, fallbacks }) =>
       h(
         alias === you?.alias ? "li.you" : "li",
         {},
         token({ alias, colour: colourOf(alias) }),
-        h("span", {}, h("b", {}, alias), h("bdi.hint", {}, alias === you?.alias ? "you" : !alias.startsWith(name) && name)),
-        remarks?.[alias] && remark(remarks[alias]),
+        h("span", {}, h("b", {}, alias), h("bdi.hint", {}, alias === you?.alias ? "you" : !alias.startsWith(name) && name), remark(remarks?.[alias])),
         h("span.flag", {}, fallbacks > 0 && counted(fallbacks, "fallback")),
         h("b", {}, exact(score)),
       );

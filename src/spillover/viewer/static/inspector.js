@@ -59,7 +59,8 @@ export function inspector(show, onChange) {
     const { dials = [] } = board.seats(story.scene(film, film.startOf(turn) + 1))[seat];
     shown = { turn, seat };
     turnChoice.value = turn;
-    film.playersIn(turn).forEach(({ name }, index) => fill(seatChoice.options[index], `${seats[index].alias}: ${name}`));
+    const players = film.playersIn(turn);
+    seats.forEach(({ alias }, index) => fill(seatChoice.options[index], `${alias}: ${players[index].name}`));
     element.classList.toggle("reviewed", fill(review, reviewOf(show, turn, seat)).hasChildNodes());
     stage?.show(story.conceal(story.scene(film, film.startOf(turn)), seat));
     fill(
@@ -95,7 +96,8 @@ function exchangeOf(transcript, turn, seat) {
   const attempts = listed(line?.attempts);
   if (!attempts.length) return h("p.hint", {}, "The transcript has no exchange for this decision.");
   const header = transcript.find((line) => line.type === "header");
-  const { system } = turn < header?.firstTurn ? line : (listed(header?.seats).find((entry) => entry.seat === seat) ?? {});
+  const latestPlayer = listed(header?.seats).find((entry) => entry.seat === seat);
+  const system = turn < header?.firstTurn ? line.system : latestPlayer?.system;
   return [passage("System prompt", system, false), attempts.map(attemptOf)];
 }
 

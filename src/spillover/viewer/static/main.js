@@ -28,7 +28,8 @@ async function open(load) {
       transcriptInPage(),
     ]);
     if (signal.aborted) return;
-    present({ film, ...game, transcript, reviews: contents.reviews ?? [] }, { mismatch, signal, looping: !contents.replay });
+    const { reviews = [] } = contents;
+    present({ film, ...game, transcript, reviews }, { mismatch, signal, looping: !contents.replay });
     root.dataset.verified = !mismatch;
     setTimeout(tellHost, 0, "ready"); // not on an animation frame, which never comes in a frame that is out of sight
   } catch (error) {

@@ -112,8 +112,9 @@ export function reviewOf({ reviews, seats }, turn, seat) {
 }
 
 function priceList(review, seats, own, { error, spillover, spillover_error, spillover_by_seat }) {
+  const margin = (error) => h("small", {}, ` ±\u00a0${points(error, review)}`);
   const figure = (label, value, error) =>
-    h("div", {}, h("dt", {}, label), h("dd", {}, change(value, review), h("small", {}, ` ± ${points(error, review)}`)));
+    h("div", {}, h("dt", {}, label), h("dd", {}, change(value, review), margin(error)));
   const bySeat = spillover_by_seat
     .map((value, seat) => [seats[seat].alias, change(value, review)])
     .filter(([, text]) => text !== "0");

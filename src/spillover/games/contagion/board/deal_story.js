@@ -7,7 +7,7 @@ import { COLOURS } from "games/contagion/map.js";
 const isPaid = ({ status }) => status === "paid";
 const LANES = { Promises: isNew, Payments: isPaid, Breaches: isBreach };
 
-/** How each deal turned out. Its making is told with the decision. The feed puts the last of a week's first. */
+/** How each deal turned out. Its making is told with the decision. Breaches come last, and so top the feed. */
 export function dealMoments(scenes) {
   return scenes.flatMap((scene) => {
     const judged = scene.deals.filter(({ status }) => status !== "open");

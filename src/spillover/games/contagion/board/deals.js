@@ -25,7 +25,8 @@ export const openPledge = (deals, position) =>
   deals.find(({ kind, status, from }) => kind === "pledge" && status === "open" && from === position);
 
 /** Whether it was made in the week that led to `week`. */
-export const isNew = ({ kind, status, firstWeek }, week) => status === "open" && (kind === "offer" || firstWeek === week);
+export const isNew = ({ kind, status, firstWeek }, week) =>
+  status === "open" && (kind === "offer" || firstWeek === week);
 
 /** @returns {{deals: Deal[], records: TrackRecord[]}} */
 export function dealsInView({ pledges, offers, due, closed, records }) {

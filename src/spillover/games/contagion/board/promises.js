@@ -1,4 +1,4 @@
-/** Deals on the board: an arrow for what one region has offered another, and a stamp on a region that broke its word. */
+/** Deals on the board: arrows for what regions have offered each other, and a stamp on one that broke its word. */
 
 import { isBreach } from "games/contagion/deals.js";
 import { COLOURS, flightFrom, NAMES, sizeOf } from "games/contagion/map.js";

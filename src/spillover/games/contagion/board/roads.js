@@ -1,6 +1,15 @@
 /** Roads, their gates, and what travels: infection along them, and aid over them. */
 
-import { COLOURS, farSlot, flightFrom, neighbour, ROAD_ENDS, roadFrom, sizeOf, USUAL_LEAK } from "games/contagion/map.js";
+import {
+  COLOURS,
+  farSlot,
+  flightFrom,
+  neighbour,
+  ROAD_ENDS,
+  roadFrom,
+  sizeOf,
+  USUAL_LEAK,
+} from "games/contagion/map.js";
 import { clamp, ease, mix, range, scatter } from "viewer/numbers.js";
 
 const BACK_ROAD = 2;

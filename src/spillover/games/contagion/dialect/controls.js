@@ -1,7 +1,7 @@
 /** A governor's controls: two dials, three gates that are also on the map, aid, deals and talk. */
 
-import { aidBudget, objection, totalOf } from "controls/draft.js";
 import { DEALS_ADVICE, dealNews, duties, offers, pledge, promisesIn, records, remarksOn } from "controls/deal_controls.js";
+import { aidBudget, objection, totalOf } from "controls/draft.js";
 import { GATES, layoutFor, NAMES, roadFrom } from "games/contagion/map.js";
 import { choice, facts, field, menu, numberBox, smallButton, textBox } from "live/widgets.js";
 import { h } from "viewer/dom.js";
