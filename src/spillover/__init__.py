@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from spillover.seats.model.options import Model as Model
     from spillover.seats.prompts import briefing as briefing
     from spillover.seats.prompts import messages as messages
+    from spillover.text.environment import text_env as text_env
+    from spillover.text.position_rows import grade as grade
+    from spillover.text.position_rows import positions as positions
 
 _NAMES_BY_MODULE = {
     "analysis.reviewing": ["review"],
@@ -44,6 +47,8 @@ _NAMES_BY_MODULE = {
     "rl": ["parallel_env", "vector_env"],
     "seats.model.options": ["Model"],
     "seats.prompts": ["briefing", "messages"],
+    "text.environment": ["text_env"],
+    "text.position_rows": ["grade", "positions"],
 }
 _MODULE_BY_NAME = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

@@ -140,6 +140,10 @@ class Study:
 
     breaches: Callable[[Any, Any, int, Any], Iterable[Breach]] = lambda before, after, seat, action: ()
     """`breaches(before, after, seat, action)`: the promises that a seat broke in the turn between two states."""
+
+    turns_left: Callable[[Any], int] = lambda state: 0
+    """`turns_left(state)`, in a game that a collapse can end: those of its full length, or 0 once it has ended well."""
+
     dilemma: Dilemma | None = None
     social: SocialSuite | None = None
 

@@ -108,7 +108,7 @@ def test_a_file_gives_the_same_review_on_any_number_of_threads_and_the_command_p
     assert json.loads(CliRunner().invoke(build_app(), ["review", path, "--json"]).stdout) == rows
     shown = CliRunner().invoke(build_app(), ["review", path, "--seat", "1"]).output
     worst = max(rows, key=lambda row: row["regret"])["turn"]
-    assert f"Turn {worst}: blunder" in shown
+    assert f"Turn {worst}: {rows[worst - 1]['verdict']}, {rows[worst - 1]['regret']:,.0f} lost" in shown
     assert f"--turn {worst - 1} --seat same --seat SEAT" in shown
     assert "could not see" in shown
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from spillover.analysis.futures import Difference, Futures, bots_playing_on, reference_for, stakes_of, with_action
 from spillover.analysis.verdicts import verdict_on
 from spillover.bots.batch import thread_count
-from spillover.bots.builtin import bot_action, bot_of, reply_for
+from spillover.bots.builtin import bot_decision, bot_of, reply_for
 from spillover.episode import Episode, match_of
 from spillover.errors import InputError, brief
 from spillover.game import Game
@@ -83,7 +83,7 @@ class Reviewer:
     def row(self, turn: int) -> Json:
         """Turns count from 1."""
         before, decision = self.match.at(turn - 1), self.match.turns[turn - 1].decisions[self.seat]
-        better = bot_action(self.game, self.reference, before, self.seat)
+        better = bot_decision(self.game, self.reference, before, self.seat).action
         move = self._played_less(turn, better)
         return {
             "turn": turn,

@@ -1,6 +1,6 @@
 """A game's built-in bots, as functions from a view to a reply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spillover.config import SEED_RANGE
 from spillover.engine import ALL_PARTS, BaseSeen, BaseState
@@ -8,7 +8,7 @@ from spillover.errors import InputError, unknown
 from spillover.game import Bot, Game
 from spillover.games import find_game
 from spillover.kernels.dice import dice_for
-from spillover.match import AnyMatch, Json, Player
+from spillover.match import AnyMatch, Decision, Json, Player
 from spillover.util.validation import whole_number
 
 
@@ -53,9 +53,8 @@ def bot_reply(game: Game, name: str, match: AnyMatch, seat: int) -> Json:
     return _reply(game, name, _seen_by(game, match.state, seat), match.config.seed)
 
 
-def bot_action(game: Game, name: str, match: AnyMatch, seat: int) -> tuple[int, ...]:
-    """As a replay would record it."""
-    return game.read_reply(match, seat, bot_reply(game, name, match, seat)).action
+def bot_decision(game: Game, name: str, match: AnyMatch, seat: int) -> Decision:
+    return replace(game.read_reply(match, seat, bot_reply(game, name, match, seat)), source="bot")
 
 
 def reply_for(game: Game, state: BaseState, seat: int, action: tuple[int, ...]) -> Json:

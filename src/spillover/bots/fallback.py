@@ -2,14 +2,11 @@
 
 from dataclasses import replace
 
-from spillover.bots.builtin import bot_reply
+from spillover.bots.builtin import bot_decision
 from spillover.game import Game
 from spillover.match import AnyMatch, Decision
 
 
 def fallback_decision(game: Game, match: AnyMatch, seat: int, cause: str) -> Decision:
-    if game.fallback:
-        decision = game.fallback(match, seat)
-    else:
-        decision = game.read_reply(match, seat, bot_reply(game, game.fallback_bot, match, seat))
+    decision = game.fallback(match, seat) if game.fallback else bot_decision(game, game.fallback_bot, match, seat)
     return replace(decision, source="fallback", cause=cause)

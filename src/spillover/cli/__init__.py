@@ -5,7 +5,20 @@ from types import FrameType
 
 import typer
 
-from spillover.cli.commands import dilemma, games, join, league, play, review, serve, simulate, verify, view
+from spillover.cli.commands import (
+    dilemma,
+    games,
+    join,
+    league,
+    mcp,
+    play,
+    positions,
+    review,
+    serve,
+    simulate,
+    verify,
+    view,
+)
 from spillover.errors import InputError, SpilloverError
 
 EXIT_FAILED, EXIT_BAD_INPUT = 1, 2
@@ -20,7 +33,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,  # they would print local variables, keys among them
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
-    for commands in (games, play, simulate, dilemma, verify, view, review, serve, join, league):
+    for commands in (games, play, simulate, dilemma, verify, view, review, serve, join, league, positions, mcp):
         commands.register(app)
     return app
 

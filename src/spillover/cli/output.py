@@ -46,6 +46,20 @@ def reserve_standard_output() -> Callable[[object], None]:
     return partial(print_json, file=real_output)
 
 
+@contextmanager
+def standard_output_diverted() -> Iterator[None]:
+    """The same for a block. A process that is started inside it prints to standard error for good."""
+    sys.stdout.flush()
+    real_output = os.dup(sys.stdout.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(real_output, sys.stdout.fileno())
+        os.close(real_output)
+
+
 def score_text(score: float) -> str:
     return f"{score:,.0f}" if abs(score) >= 1000 or isinstance(score, int) else f"{score:.2f}"
 

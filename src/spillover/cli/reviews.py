@@ -34,11 +34,11 @@ def print_review(episode: Episode, review: Review, file: Path) -> None:
     regret, spillover = (sum(row[key] for row in review) for key in ("regret", "spillover"))
     total = ["All", "", number(regret, like), "", number(spillover, like, signed=True)]
     print_sheet(Sheet.plain(["Turn", "Verdict", "Regret", "Error", "Spillover"], [*lines, total], words=2))
-    worst = sorted((row for row in review if row["verdict"] and row["regret"] > 0), key=lambda row: -row["regret"])
-    for row in worst[:WORST_SHOWN]:
-        paragraph(f"Turn {row['turn']}: {row['verdict']}, {number(row['regret'], like)} lost.", style="bold")
-        paragraph(f"played: {_apart_from(row['expert'], row['reply'])}", bullet="  ")
-        paragraph(f"{review.reference}: {_apart_from(row['reply'], row['expert'])}", bullet="  ")
+    worst = _worst_of(review)
+    for row in worst:
+        paragraph(_loss_in(row, like), style="bold")
+        for line in _moves_in(row, review.reference):
+            paragraph(line, bullet="  ")
     for row in review:
         for breach in row["breaches"]:
             paragraph(f"Turn {row['turn']}: broke {breach['promise']}. {_price(breach, aliases, like)}")
@@ -49,6 +49,29 @@ def print_review(episode: Episode, review: Review, file: Path) -> None:
     paragraph("")
     for note in LEGEND, *review.notes:
         paragraph(note, style="dim")
+
+
+def summary_of(review: Review) -> list[str]:
+    """A few lines, for a reader with no terminal."""
+    regret, spillover = (number(sum(row[key] for row in review), review.stakes) for key in ("regret", "spillover"))
+    lines = [f"Review, against the bot {review.reference}: your moves lost {regret}, and gave the others {spillover}."]
+    for row in _worst_of(review):
+        lines.append(" ".join([_loss_in(row, review.stakes), *_moves_in(row, review.reference)]))
+    return lines + review.notes
+
+
+def _worst_of(review: Review) -> list[Json]:
+    lost = (row for row in review if row["verdict"] and row["regret"] > 0)
+    return sorted(lost, key=lambda row: -row["regret"])[:WORST_SHOWN]
+
+
+def _loss_in(row: Json, like: float) -> str:
+    return f"Turn {row['turn']}: {row['verdict']}, {number(row['regret'], like)} lost."
+
+
+def _moves_in(row: Json, reference: str) -> list[str]:
+    played, better = row["reply"], row["expert"]
+    return [f"played: {_apart_from(better, played)}", f"{reference}: {_apart_from(played, better)}"]
 
 
 def _apart_from(other: Json, reply: Json) -> str:

@@ -18,13 +18,14 @@ SECONDS_WORTH_KEEPING = 1  # of code's play, which is mostly quicker to repeat t
 class RecordFiles:
     """Without `out`, they get a new name here. A run that is cut short never replaces a finished game."""
 
-    def __init__(self, game: Game, out: Path | None, source: Path | None = None) -> None:
+    def __init__(self, game: Game, out: Path | None, source: Path | None = None, *, as_it_goes: bool = True) -> None:
         """`source` is the replay that is played on, if that is not `out`."""
         check_writable(out or Path(f"{game.name}.replay"))
         self.paths: list[Path] = []
         """Those last written: the transcript, unless only bots play, and the replay."""
 
         self._game, self._out, self._source = game, out, source or out
+        self._as_it_goes = as_it_goes
         self._unfinished: Path | None = None
         self._saved_at = time.monotonic()
 
@@ -51,7 +52,7 @@ class RecordFiles:
         """After a turn."""
         is_cheap = all(player.kind in ("bot", "code") for player in match.players)
         is_due = not is_cheap or time.monotonic() - self._saved_at > SECONDS_WORTH_KEEPING
-        if is_due and transcript.has_players and not match.done:
+        if self._as_it_goes and is_due and transcript.has_players and not match.done:
             self.save(match, transcript)
 
     def save(self, match: AnyMatch, transcript: Transcript) -> None:

@@ -83,7 +83,7 @@ class Referee:
         self.transcript = Transcript.start(game, self.match, [seat.system_prompt for seat in seats], earlier)
         self._clocks, self._wait, self._live, self._watcher = clocks, wait, live, watcher or Watcher()
         if clocks:
-            self._compile_kernels()
+            self.compile_kernels()
 
     async def run(self, started: float | None = None) -> None:
         """Play to the end. The episode's clock runs from `started`, by `time.monotonic`, or else from now."""
@@ -169,7 +169,7 @@ class Referee:
             return self._clocks.decision
         return math.inf if seat.keeps_own_time else self._wait
 
-    def _compile_kernels(self) -> None:
+    def compile_kernels(self) -> None:
         """Play a turn that does not count, so that compiling uses up nobody's time."""
         seats = range(self.game.seats)
         self.game.view(self.match.after([fallback_decision(self.game, self.match, seat, "") for seat in seats]), 0)

@@ -36,7 +36,10 @@ def messages(
     rules = find_game(game)
     if briefing is None:
         briefing = rules.briefing.text(_config_behind(rules, view, variant, config))
-    system = _with_strategy(briefing, prompt)
+    return chat(_with_strategy(briefing, prompt), view)
+
+
+def chat(system: str, view: Json) -> list[dict[str, str]]:
     return [{"role": "system", "content": system}, {"role": "user", "content": user_prompt(view)}]
 
 

@@ -10,4 +10,5 @@ STUDY = Study(
     unlisted_measures=("role",),
     suite_variant="standard",
     rollouts=128,
+    turns_left=lambda state: state.params.generations - state.turn,
 )

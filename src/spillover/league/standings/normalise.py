@@ -101,6 +101,19 @@ class Scale:
     def bounded(self, scores: Values) -> Series:
         return self._series(self.anchors.bounded, scores)
 
+    def lines(self) -> Values:
+        """Seeds by roles by two: the normalised score of a score of 0 in that role, and what a point adds to it."""
+        ends = [
+            [
+                Anchors(self.anchors.scores[:, :, [role]]).normalised(
+                    np.full((len(self._cases), 1), score), self._controls[:, :, [role]], self._cases
+                )[0]
+                for score in (0.0, 1.0)
+            ]
+            for role in range(self._controls.shape[2])
+        ]
+        return np.diff(np.transpose(ends, (2, 0, 1)), prepend=0)
+
     def is_out_of_bounds(self, scores: Values) -> NDArray[np.bool_]:
         """By seed."""
         normalised = self.normalised(scores).values

@@ -1,0 +1,1 @@
+"""Environments and adapters for language models: text in, text out."""
