@@ -56,7 +56,7 @@ def main():
         best = np.mean([best_of_random_replies(game, variant, seed) for seed in range(episodes)])
         usual = spillover.simulate(name, variant=variant, seeds=range(episodes))[:, 0].mean()
         print(
-            f"  the best of {CANDIDATES} random replies makes {best:,.2f} on {episodes} seeds, the fallback {usual:,.2f}"
+            f"  the best of {CANDIDATES} at random makes {best:,.2f} on {episodes} seeds, the fallback {usual:,.2f}"
         )
     rows = list(spillover.positions("contagion", TIMED, variant="commons"))
     print(f"contagion commons: a grade takes {milliseconds_to_grade(find_game('contagion'), rows):.1f} ms of CPU time")

@@ -125,7 +125,7 @@ def test_a_copy_plays_on_as_its_source_would_and_leaves_it_alone(duplicate):
 
 def test_in_self_play_talk_and_deals_reach_the_other_seats():
     env = spillover.text_env("contagion", variant="commons", seat=[4, 1], rollouts=4)
-    (first, second), _ = env.reset(seed=1)
+    (first, _), _ = env.reset(seed=1)
     pledge = {"lockdown": 2, "testing": 3, "say": "Trust me.", "pledge": {"lockdown": 3, "testing": 2, "weeks": 2}}
     messages, rewards, _, _, infos = env.step([json.dumps(pledge), "Hm."])
     view = view_in(messages[1])

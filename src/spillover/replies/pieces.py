@@ -148,17 +148,20 @@ def decode(source: str, *, closed: bool = True) -> Any:
 
 
 def _contested_keys(source: str) -> list[str]:
-    """Two entries that run together repeat their keys, and a parser drops the first. Only JSON's own can tell."""
-    contested: list[str] = []
+    """Two entries that run together repeat their keys, and a parser drops the first. Only JSON's own can tell.
+
+    The outermost object is no entry. There, as the games' rules say, a key's last value counts.
+    """
+    by_object: list[list[str]] = []
 
     def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         kept = dict(pairs)
-        contested.extend(key for key, value in pairs if value is not kept[key] and value != kept[key])
+        by_object.append([key for key, value in pairs if value is not kept[key] and value != kept[key]])
         return kept
 
     with suppress(ValueError):
         json.loads(source, object_pairs_hook=note)
-    return contested
+    return [key for keys in by_object[:-1] for key in keys]
 
 
 def _mend(token: re.Match[str]) -> str:

@@ -40,10 +40,10 @@ def full_cost(lockdown: int, testing: int, threat: float) -> float:
 @inlined
 def cheapest_dials(threat: float, least_lockdown: int, least_testing: int) -> tuple[int, int]:
     least, cheapest = math.inf, (0, 0)
-    for lockdown in range(least_lockdown, c.MAX_LOCKDOWN + 1):
-        for testing in range(least_testing, c.MAX_TESTING + 1):
+    for lockdown in range(c.MAX_LOCKDOWN + 1):  # fixed bounds, so that the loops unroll and the tables fold
+        for testing in range(c.MAX_TESTING + 1):
             cost = full_cost(lockdown, testing, threat)
-            if cost < least:
+            if (cost < least) & (lockdown >= least_lockdown) & (testing >= least_testing):
                 least, cheapest = cost, (lockdown, testing)
     return cheapest
 
