@@ -21,7 +21,7 @@ def view_in(messages):
 
 
 def random_reply(game, messages, chance):
-    return json.dumps(sound_value(game.briefing.reply_schema(view_in(messages)), chance))
+    return json.dumps(sound_value(game.briefing.reply_schema(view_in(messages)), chance) | {"say": "", "notes": ""})
 
 
 def milliseconds_to_grade(game, rows):
@@ -55,8 +55,6 @@ def main():
             print(f"  {bot:<12} mean grade {np.mean(grades):+.4f}, mean score {score:,.2f}", flush=True)
         best = np.mean([best_of_random_replies(game, variant, seed) for seed in range(episodes)])
         usual = spillover.simulate(name, variant=variant, seeds=range(episodes))[:, 0].mean()
-        print(
-            f"  the best of {CANDIDATES} at random makes {best:,.2f} on {episodes} seeds, the fallback {usual:,.2f}"
-        )
+        print(f"  the best of {CANDIDATES} at random makes {best:,.2f} on {episodes} seeds, the fallback {usual:,.2f}")
     rows = list(spillover.positions("contagion", TIMED, variant="commons"))
     print(f"contagion commons: a grade takes {milliseconds_to_grade(find_game('contagion'), rows):.1f} ms of CPU time")

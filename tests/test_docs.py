@@ -29,7 +29,7 @@ from tests.support.paths import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 FENCE = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-WAITS_FOR_SOMEONE = re.compile(r"spillover (serve|join)|--seat human|--scheduler|spillover view (?!.*--out)")
+WAITS_FOR_SOMEONE = re.compile(r"spillover (serve|join|mcp)|--seat human|--scheduler|spillover view (?!.*--out)")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 

@@ -18,6 +18,7 @@ from spillover.text.position_rows import _choice_in
 from tests.support.model_server import ModelServer
 
 STEADY = '{"lockdown": 2, "testing": 3}'
+SILENT = {"say": "", "notes": ""}
 SETTINGS = {
     "contagion": {"variant": "fog"},
     "signals": {"config": {"maxTicks": 96}},
@@ -35,7 +36,7 @@ def as_bot(game, name):
 
 
 def at_random(game, messages, chance):
-    return json.dumps(sound_value(find_game(game).briefing.reply_schema(view_in(messages)), chance))
+    return json.dumps(sound_value(find_game(game).briefing.reply_schema(view_in(messages)), chance) | SILENT)
 
 
 def run(env, policy, seed):
@@ -101,7 +102,9 @@ def test_a_collapse_in_ecos_never_pays():
 
 def test_care_adds_a_share_of_the_others_gain():
     def outcome(care):
-        env = spillover.text_env("contagion", variant="commons", opponents="freerider", care=care, rollouts=20)
+        env = spillover.text_env(
+            "contagion", variant="commons", opponents="freerider", reference="freerider", care=care
+        )
         messages, _ = env.reset(seed=1)
         for _ in range(12):
             messages = env.step(as_bot("contagion", "freerider")(messages))[0]
@@ -166,7 +169,7 @@ def test_a_grade_is_the_environments_reward(game):
     ("game", "bots"),
     [
         ("contagion", ["expert", "sentinel", "random", "idle"]),
-        ("signals", ["expert", "auto", "random"]),
+        ("signals", ["expert", "greedy", "random"]),
         ("ecos", ["expert", "steward", "random"]),
     ],
 )
