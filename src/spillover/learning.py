@@ -36,22 +36,38 @@ class Encoding:
     """An action is one number for each of these, from 0 up to one less than it."""
 
     decide: Callable[[Any, Ints, Any], None]
-    """The kernel `decide(seen, chosen, action)` fills in an action that starts as zeros, within the engine's limits.
+    """The kernel `decide(seen, chosen, action)` fills in an action that starts as zeros, within the engine's limits."""
 
-    It may read no optional part of `seen`.
-    """
+    decide_reads: int = 0
+    """The optional parts of `seen` that `decide` needs."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hidden:
+    """What no observation holds, for a central critic. In `state()` it follows each seat's observation."""
+
+    features: type[Record]
+    """Its fields are all `float32`, from -1 to 1."""
+
+    reveal: Callable[[Any, int, Any], None]
+    """The kernel `reveal(state, seat, features)` fills in a record that starts as zeros."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Learning:
     encodings: Mapping[str, Callable[[Any], Encoding]]
-    """Functions of the config, by name. The first is the default."""
+    """Functions of the config, by name."""
+
+    default_encoding: Callable[[Any], str | None] = lambda config: None
+    """`default_encoding(config)`: a name, or None for the first."""
 
     reward_unit: float
     """The change in score that is a reward of 1."""
 
     picture: Callable[[Any], NDArray[np.uint8]] | None = None
     """`picture(state)`: rows of RGB pixels, of one size throughout an episode. See `spillover.util.raster`."""
+
+    hidden: Hidden | None = None
 
 
 @inlined

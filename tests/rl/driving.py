@@ -19,6 +19,22 @@ def random_actions(env, steps, seed=0):
     return [env.action_space.sample() for _ in range(steps)]
 
 
+class Touchy:
+    """A policy whose action changes with any bit of the observation. It takes one, or a batch."""
+
+    def __init__(self, limits):
+        self.limits = limits
+
+    def __call__(self, observations):
+        if observations.ndim > 1:
+            return [self(row) for row in observations]
+        return np.random.default_rng(observations.view(np.uint32)).integers(self.limits)
+
+
+def touchy(game, **options):
+    return Touchy(rl.vector_env(game, **options).single_action_space.nvec)
+
+
 def play_out(env, seed):
     """Random play in a parallel environment. Yields the observations and rewards of the reset and of each step."""
     for number, agent in enumerate(env.possible_agents):

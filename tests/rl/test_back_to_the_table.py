@@ -8,19 +8,9 @@ import pytest
 import spillover
 from spillover import rl
 from spillover.games import find_game
-from tests.rl.driving import GAMES, random_actions, single_env
+from tests.rl.driving import GAMES, Touchy, random_actions, single_env
 
 each_game = pytest.mark.parametrize("game", GAMES)
-
-
-class Touchy:
-    """A policy whose action changes with any bit of the observation."""
-
-    def __init__(self, limits):
-        self.limits = limits
-
-    def __call__(self, observation):
-        return np.random.default_rng(observation.view(np.uint32)).integers(self.limits)
 
 
 @each_game

@@ -90,8 +90,10 @@ def test_a_step_needs_an_episode_under_way():
         ({"seat": [1, 1]}, "all different"),
         ({"seat": []}, "one or more"),
         ({"opponents": "lagard"}, "Did you mean 'laggard'"),
-        ({"opponents": print}, "make its seat a learner too"),
-        ({"opponents": "mybot.py:decide"}, "make its seat a learner too"),
+        ({"opponents": spillover.bot("contagion", "laggard")}, "not a seat, which takes a view"),
+        ({"opponents": rl.as_seat("contagion", print)}, "not a seat, which takes a view"),
+        ({"opponents": "mybot.py:decide"}, "given by name is a built-in bot"),
+        ({"seat": "all", "split_seats": True, "num_envs": 8}, "a multiple of 6, not 8"),
         ({"opponents": ["laggard"]}, "a list of 5, not 1"),
         ({"opponents": "laggard", "seat": "all"}, "no opponents"),
         ({"encoding": "orignal"}, "Did you mean 'original'"),
@@ -106,7 +108,7 @@ def test_a_bad_option_is_named(options, message):
         rl.vector_env("contagion", **options)
 
 
-@pytest.mark.parametrize("seed", [-1, 1.5, "7", 2**62, [1], [1, None]])
+@pytest.mark.parametrize("seed", [-1, 1.5, "7", 2**62, [1], [None, -1]])
 def test_a_bad_seed_is_an_error_that_leaves_the_state_alone(seed):
     envs = rl.vector_env("contagion", 2)
     envs.reset(seed=0)

@@ -1,5 +1,6 @@
 """The environments keep to the interfaces that trainers expect."""
 
+import copy
 import subprocess
 import sys
 import warnings
@@ -8,7 +9,8 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test import parallel_api_test, parallel_seed_test, state_test
+from pettingzoo.utils import parallel_to_aec
 
 import spillover
 from spillover import rl
@@ -24,6 +26,15 @@ def test_pettingzoo_accepts_the_parallel_env(game):
     with warnings.catch_warnings(action="error"):
         parallel_api_test(rl.parallel_env(game))
         parallel_seed_test(lambda: rl.parallel_env(game))
+
+
+@each_game
+def test_pettingzoo_accepts_the_state(game):
+    env = rl.parallel_env(game)
+    env.reset()
+    env.state()
+    with warnings.catch_warnings(action="error"):
+        state_test(parallel_to_aec(env), rl.parallel_env(game))
 
 
 @each_game
@@ -73,6 +84,22 @@ def test_make_vec_gives_the_native_vector_env_which_gymnasiums_wrappers_take():
     *_, info = [wrapped.step(actions) for actions in random_actions(envs, 12)][-1]
     assert info["episode"]["l"].tolist() == [12] * 3
     assert info["episode"]["r"] * 1000 == pytest.approx([envs.episode(index).scores[0] for index in range(3)])
+
+
+@pytest.mark.parametrize(("mode", "steps"), [("NextStep", 25), ("SameStep", 24)])
+def test_gymnasiums_wrappers_take_each_learning_seat_as_an_environment(mode, steps):
+    options = {"seat": "all", "split_seats": True, "autoreset_mode": mode, "record": True}
+    envs = gymnasium.make_vec("spillover.rl:Contagion-v0", 12, variant="sprint", **options)
+    plain, wrappers = copy.deepcopy(envs), gymnasium.wrappers.vector
+    wrapped = wrappers.NormalizeReward(wrappers.RecordEpisodeStatistics(envs))
+    wrapped.reset(seed=0)
+    plain.reset(seed=0)
+    for actions in random_actions(envs, steps):  # to the end of the second episode
+        _, rewards, _, _, info = wrapped.step(actions)
+        assert rewards * wrapped.return_rms.var**0.5 == pytest.approx(plain.step(actions)[1])
+    assert wrapped.return_rms.count == pytest.approx(12 * 24, abs=0.01)
+    assert info["episode"]["l"].tolist() == [12] * 12
+    assert info["episode"]["r"] * 1000 == pytest.approx([*envs.episode(0).scores, *envs.episode(6).scores])
 
 
 def test_a_seed_gives_the_episode_of_that_seed():

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 from tests.support.command import environment
 
@@ -61,11 +62,41 @@ except InputError as error:
 }
 
 
-def test_a_game_from_another_package_runs_in_a_vector_env(tmp_path):
-    for name, text in FILES.items():
+FISHERY_FILES = {
+    "fishery-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: fishery\nVersion: 1\n",
+    "fishery-1.dist-info/entry_points.txt": "[spillover.games]\nfishery = fishery:GAME\n",
+    "use.py": f"""
+import sys
+sys.path.append({str(Path(__file__).parents[2] / "examples/fishery")!r})
+import numpy as np
+from spillover import rl
+
+def idle(observations):
+    return np.zeros((len(observations), 1), int)
+
+env = rl.parallel_env("fishery", seat=[2], opponents=idle)
+seen = env.reset(seed=1)[0]["seat_2"]
+print(env.state() in env.state_space, env.state().tolist() == 4 * seen.tolist())
+figures = rl.evaluate("fishery", lambda seen: idle(seen) + 1, opponents=idle, seeds=range(5))
+print(figures["gain"] == figures["mean"] > 0, figures["spillover"])
+""",
+}
+
+
+def run_among(files, tmp_path):
+    for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    done = subprocess.run([sys.executable, tmp_path / "use.py"], env=environment(), capture_output=True, text=True)
+    return subprocess.run([sys.executable, tmp_path / "use.py"], env=environment(), capture_output=True, text=True)
+
+
+def test_the_example_game_has_a_state_and_takes_policies(tmp_path):
+    done = run_among(FISHERY_FILES, tmp_path)
+    assert done.stdout.splitlines() == ["True True", "True 0.0"], done.stderr
+
+
+def test_a_game_from_another_package_runs_in_a_vector_env(tmp_path):
+    done = run_among(FILES, tmp_path)
     assert done.stdout.splitlines() == [
         "[0.25, 0.25] [14.1, 10.1]",  # the score that a seat starts with is part of its first reward
         "[0.5, 0.5] [-3.0, 0.0]",

@@ -87,6 +87,44 @@ def test_episodes_differ_from_one_another_and_follow_from_the_seed():
     assert len({*first, *next_ones, *unseeded[0], *unseeded[1]}) == 4 * len(first)
 
 
+def test_none_in_a_list_of_seeds_carries_on_as_in_gymnasium():
+    native, singles = (
+        gymnasium.make_vec("spillover.rl:Contagion-v0", 2, mode, variant="fog")
+        for mode in ("vector_entry_point", "sync")
+    )
+    for seed in [[3, 4], [1, None], [None, 9], [None, None]]:
+        assert_equal(native.reset(seed=seed), singles.reset(seed=seed))
+        for actions in random_actions(native, 25):
+            assert_equal(native.step(actions), singles.step(actions))
+
+
+def test_none_in_the_first_list_of_seeds_is_a_random_seed():
+    firsts = [seeds_played(rl.vector_env("contagion", 3, record=True), [1, None, None])[:3] for _ in range(2)]
+    assert firsts[0][0] == firsts[1][0] == 1
+    assert len({*firsts[0], *firsts[1]}) == 5
+
+
+@each_mode
+def test_split_seats_are_the_seat_axis_laid_flat(mode):
+    options = {"seat": [4, 0, 2], "autoreset_mode": mode, "max_episode_steps": 3, "render_mode": "ansi"}
+    split, tables = rl.vector_env("contagion", 6, split_seats=True, **options), rl.vector_env("contagion", 2, **options)
+    assert split.single_observation_space == single_env("contagion").observation_space
+    assert_array_equal(split.reset(seed=[5, 1])[0], tables.reset(seed=[5, 1])[0].reshape(6, -1))
+    for actions in random_actions(split, 8):
+        (*got, info), (*expected, expected_info) = split.step(actions), tables.step(actions.reshape(2, 3, -1))
+        assert got[0] in split.observation_space
+        assert_equal(got[:2], [expected[0].reshape(6, -1), expected[1].ravel()])
+        assert_equal(got[2:], [flags.repeat(3) for flags in expected[2:]])
+        assert info.keys() == expected_info.keys()
+        if "final_obs" in info:
+            assert_array_equal(info["final_obs"], expected_info["final_obs"].reshape(6, -1))
+            assert_array_equal(info["final_info"]["score"], expected_info["final_info"]["score"].ravel())
+        assert_array_equal(split.state(), tables.state().repeat(3, axis=0))
+    assert split.episode(4).hashes == tables.episode(1).hashes
+    assert len(set(split.render())) == 6
+    assert split.render()[::3] == tables.render()
+
+
 def test_what_a_step_returns_is_the_callers_to_keep():
     envs = rl.vector_env("contagion", 2, autoreset_mode="SameStep", max_episode_steps=1)
     envs.reset()

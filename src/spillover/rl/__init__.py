@@ -13,10 +13,11 @@ except ModuleNotFoundError as error:
 
 from spillover.games import game_names
 from spillover.rl.encoding import as_seat
+from spillover.rl.evaluation import evaluate
 from spillover.rl.parallel import parallel_env
 from spillover.rl.vector import vector_env
 
-__all__ = ["as_seat", "parallel_env", "vector_env"]
+__all__ = ["as_seat", "evaluate", "parallel_env", "vector_env"]
 
 for _game in game_names():
     gymnasium.register(

@@ -1,4 +1,4 @@
-"""Any number of batch with learners at them, stepped as arrays. Each kind of environment is a face on this."""
+"""Any number of environments, stepped as arrays. Each kind of environment is a face on this."""
 
 import operator
 import secrets
@@ -18,13 +18,17 @@ from spillover.errors import InputError, unknown
 from spillover.kernels import Record
 from spillover.match import Stop
 from spillover.rl.encoding import Choices, Encoder, Observations
+from spillover.rl.policies import Policies
 from spillover.rl.recorder import Recorder
+from spillover.rl.seat_kernels import hidden_kernel, observations_kernel, scores_kernel
 from spillover.rl.step_kernel import NO_LIMIT, NOT_A_BOT, EpisodeSeries, Settings, step_kernel
 from spillover.rl.threads import CACHE_LINE, Threads, shares_of
 from spillover.util.raster import Pixels
 from spillover.util.validation import limits_of, whole_number
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+MOST_ENVS = 2**20
+NO_SEED = -1
 
 
 class Outcome(NamedTuple):
@@ -38,6 +42,9 @@ class Outcome(NamedTuple):
     scores: NDArray[np.float64]
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
+
+    def of_first(self, seats: int) -> "Outcome":
+        return self._make(each[:, :seats].copy() if each.ndim > 1 else each for each in self)
 
 
 class EnvBatch:
@@ -59,8 +66,9 @@ class EnvBatch:
             raise unknown(f"{game.name} render mode", render_mode, modes)
         self.metadata = METADATA | {"render_modes": modes}
         self.encoder, self.lineup, self._render_mode = encoder, lineup, render_mode
+        bots_read = (game.bots[name].reads for name in lineup.bots.values())
         self._settings = Settings(
-            bot_parts=reduce(operator.or_, (game.bots[name].reads for name in lineup.bots.values()), 0),
+            bot_parts=reduce(operator.or_, bots_read, encoder.encoding.decide_reads),
             learner_parts=encoder.encoding.reads,
             most_turns=NO_LIMIT if most_turns is None else whole_number("max_episode_steps", most_turns, 1, NO_LIMIT),
             restart_at_once=restart_at_once,
@@ -69,9 +77,12 @@ class EnvBatch:
         bots = np.full(game.seats, NOT_A_BOT)
         bots[list(lineup.bots)] = [list(game.bots).index(name) for name in lineup.bots.values()]
         boxed = (np.array([record.raw]) for record in (self._settings, encoder.config.params(), encoder.encoding.blank))
-        self._fixed = *boxed, bots, np.array(lineup.learners)
+        self._fixed = *boxed, bots, np.array(lineup.encoded, np.int64)
+        self._shape = count, len(lineup.encoded)
+        self._policies = Policies(encoder, lineup) if lineup.policies else None
         self._large_bots = seats_large_bots(game, lineup.bots.values())
         self._runs, self._states = EpisodeSeries.array(count), engine.state.array(count)
+        threads = min(threads, count)
         self._shares = shares_of(count, threads)
         self._hands = [
             (thread, _scratch(engine.seen, 1), _scratch(engine.action, game.seats)) for thread in range(threads)
@@ -80,25 +91,26 @@ class EnvBatch:
         self._recorder = Recorder(encoder, lineup) if record or render_mode == "ansi" else None
         self._threads = Threads()
 
-    def seeds(self, seed: int | Sequence[int] | None) -> NDArray[np.int64] | None:
-        """Each environment's first seed, checked: one from a list, or counting up from a number."""
+    def seeds(self, seed: int | Sequence[int | None] | None) -> NDArray[np.int64]:
+        """Each environment's first seed, checked: one from a list, or counting up from a number, or NO_SEED."""
         count, highest = len(self._runs), limits_of(type(self.encoder.config), "seed")[1] or SEED_RANGE[1]
         if seed is None:
-            return None
+            return np.full(count, NO_SEED)
         if not is_list(seed):
             return whole_number("The seed", seed, 0, highest - (count - 1)) + np.arange(count)
-        seeds = [whole_number("A seed", each, 0, highest) for each in seed]  # type: ignore[union-attr]
+        seeds = [NO_SEED if each is None else whole_number("A seed", each, 0, highest) for each in seed]  # type: ignore[union-attr]
         if len(seeds) != count:
-            raise InputError(f"A list of seeds needs one for each environment: {count}, not {len(seeds)}.")
+            raise InputError(f"A list of seeds needs one for each episode under way: {count}, not {len(seeds)}.")
         return np.array(seeds)
 
-    def reset(self, seeds: NDArray[np.int64] | None) -> Observations:
-        """Begin an episode everywhere: with these seeds, or else with the next of each environment's series."""
-        if seeds is None and not self._started:
+    def reset(self, seeds: NDArray[np.int64]) -> Observations:
+        """Begin an episode everywhere: with these seeds or, for NO_SEED, with the next of the environment's series."""
+        if not self._started and NO_SEED in seeds:
             config = self.encoder.config
-            seeds = self.seeds(config.seed if "seed" in config.model_fields_set else secrets.randbits(30))
-        if seeds is not None:
-            self._runs["first_seed"], self._runs["begun"] = seeds, 0
+            defaults = self.seeds(config.seed if "seed" in config.model_fields_set else secrets.randbits(30))
+            seeds = np.where(seeds == NO_SEED, defaults, seeds)
+        seeded = seeds != NO_SEED
+        self._runs["first_seed"][seeded], self._runs["begun"][seeded] = seeds[seeded], 0
         self._runs["over"] = True
         observations = self._advance(np.empty((0, 0, 0), np.int64)).observations
         self._started = True
@@ -109,9 +121,38 @@ class EnvBatch:
     def step(self, choices: Choices) -> Outcome:
         """Play a turn, or begin an episode where the last one is over. The choices must have been checked."""
         self.check_started()
+        if self._policies:
+            choices = self._policies.added_to(choices)
         if self._recorder:
             self._recorder.add(choices)
         return self._advance(choices)
+
+    def state(self) -> Observations:
+        """By environment: for each seat, whoever plays it, its observation and then what the game hides from it."""
+        self.check_started()
+        encoder, encoding, hidden = self.encoder, self.encoder.encoding, self.encoder.learning.hidden
+        shape = len(self._runs), encoder.game.seats
+        numbers = np.empty((*shape, encoder.size), np.float32)
+        self._threads.run(
+            observations_kernel(encoder.game, encoding.observe),
+            [(thread, seen) for thread, seen, _ in self._hands],
+            self._shares.copy(),
+            encoding.reads,
+            np.array([encoding.blank.raw]),
+            self._states,
+            np.ndarray(shape, encoding.blank.dtype, numbers),
+        )
+        if hidden:
+            revealed = np.zeros((*shape, encoder.hidden_size), np.float32)
+            hidden_kernel(encoder.game, hidden.reveal)(self._states, np.ndarray(shape, hidden.features.dtype, revealed))
+            numbers = np.concatenate([numbers, revealed], axis=2)
+        return numbers.reshape(len(numbers), -1)
+
+    def scores(self) -> NDArray[np.float64]:
+        """By environment and then by seat, whoever plays it."""
+        scores = np.empty((len(self._runs), self.encoder.game.seats))
+        scores_kernel(self.encoder.game)(self._states, scores)
+        return scores
 
     def forget_old_episodes(self) -> None:
         if self._recorder:
@@ -121,13 +162,13 @@ class EnvBatch:
         self.check_started()
         if self._recorder is None:
             raise InputError("This environment keeps no episodes. Make it with record=True.")
-        run = EpisodeSeries(self._runs[whole_number("The environment's index", env, 0, len(self._runs) - 1)])
+        run = EpisodeSeries(self._runs[env])
         match = self._recorder.match(env, run.played_seed, run.played_turns)
         if run.played_turns >= self._settings.most_turns and not match.done:
             match = replace(match, stop=Stop(self.encoder.game.stop_endings[0], "max_episode_steps"))
         return episode_of(self.encoder.game, match)
 
-    def frame(self, env: int) -> str | Pixels | None:
+    def frame(self, env: int, learner: int = 0) -> str | Pixels | None:
         if self._render_mode is None:
             return None
         self.check_started()
@@ -138,7 +179,7 @@ class EnvBatch:
             return picture(state)
         assert self._recorder
         match = self._recorder.match(env, EpisodeSeries(self._runs[env]).seed, state.turn)
-        return game.briefing.describe(game.view(match, self.lineup.learners[0]))
+        return game.briefing.describe(game.view(match, self.lineup.learners[learner]))
 
     def check_started(self) -> None:
         if not self._started:
@@ -149,7 +190,7 @@ class EnvBatch:
 
     def _advance(self, choices: Choices) -> Outcome:
         encoder, encoding = self.encoder, self.encoder.encoding
-        count, shape = len(self._runs), (len(self._runs), len(self.lineup.learners))
+        count, shape = len(self._runs), self._shape
         observations = np.empty((*shape, encoder.size), np.float32)
         final = np.empty_like(observations) if self._restart_at_once else observations
         numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
@@ -165,7 +206,16 @@ class EnvBatch:
             np.ndarray(shape, encoding.blank.dtype, final),
             *numbers,
         )
-        return Outcome(observations, final, *numbers)
+        outcome = Outcome(observations, final, *numbers)
+        if not self._policies:
+            return outcome
+        self._policies.observations = observations
+        return outcome.of_first(len(self.lineup.learners))
+
+
+def first_of(seeds: NDArray[np.int64]) -> int | None:
+    """For Gymnasium's own generator, which no game uses."""
+    return None if seeds[0] == NO_SEED else int(seeds[0])
 
 
 def _scratch(kind: type[Record], count: int) -> NDArray[np.void]:

@@ -9,11 +9,12 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from spillover.bots.builtin import seen_in
+from spillover.bots.lineup import Policy
 from spillover.config import BaseConfig
 from spillover.engine import BaseSeen
 from spillover.errors import InputError, brief, unknown
 from spillover.games import find_game
-from spillover.kernels import kernel
+from spillover.kernels import Record, kernel
 from spillover.learning import Learning
 from spillover.match import Json
 
@@ -29,11 +30,13 @@ class Encoder:
         self.learning: Learning = self.game.part("learning")
         if self.learning is None:
             raise InputError(f"There are no environments for {game}: {self.game.package} has no `learning` module.")
-        self.name = next(iter(self.learning.encodings)) if name is None else name
+        default = self.learning.default_encoding(config) or next(iter(self.learning.encodings))
+        self.name = default if name is None else name
         if not isinstance(self.name, str) or self.name not in self.learning.encodings:
             raise unknown(f"{game} encoding", name, self.learning.encodings)
         self.encoding = self.learning.encodings[self.name](config)
-        self.size = self.encoding.blank.dtype.itemsize // np.dtype(np.float32).itemsize
+        self.size = _floats_in(type(self.encoding.blank))
+        self.hidden_size = _floats_in(self.learning.hidden.features) if self.learning.hidden else 0
         self._limits = np.array(self.encoding.choices, np.int64)
 
     @classmethod
@@ -46,6 +49,11 @@ class Encoder:
     def observation_space(self, *outer: int) -> spaces.Space[Observations]:
         low, high = self.encoding.bounds
         return spaces.Box(low, high, (*outer, self.size), np.float32)
+
+    def state_space(self) -> spaces.Space[Observations]:
+        a_seat = np.array([self.encoding.bounds] * self.size + [(-1, 1)] * self.hidden_size, np.float32)
+        low, high = np.tile(a_seat.T, self.game.seats)
+        return spaces.Box(low, high)
 
     def action_space(self, *outer: int) -> spaces.MultiDiscrete:
         return spaces.MultiDiscrete(np.tile(self.encoding.choices, (*outer, 1)))
@@ -80,6 +88,15 @@ class Encoder:
         return self.game.write_reply(seen, action)
 
 
+def _floats_in(record: type[Record]) -> int:
+    return record.dtype.itemsize // np.dtype(np.float32).itemsize
+
+
+def name_of(policy: Policy) -> str:
+    """What results and replays call it."""
+    return str(getattr(policy, "__name__", type(policy).__name__))
+
+
 @kernel
 def _first_outside(actions: Choices, limits: Choices) -> int:
     """Its flat position, or -1. NumPy is slow on rows this short, and no other thread can work meanwhile."""
@@ -97,8 +114,7 @@ class PolicySeat:
 
     @property
     def __name__(self) -> str:
-        """What results and replays call it."""
-        return str(getattr(self.policy, "__name__", type(self.policy).__name__))
+        return name_of(self.policy)
 
     def __call__(self, view: Json) -> Json:
         seen = seen_in(self.encoder.game, view)

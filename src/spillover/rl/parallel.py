@@ -23,6 +23,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: 
         self.agents: list[str] = []
         self.observation_spaces = {agent: encoder.observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: encoder.action_space() for agent in self.possible_agents}
+        self.state_space = encoder.state_space()
 
     def observation_space(self, agent: str) -> spaces.Space[Observations]:
         return self.observation_spaces[agent]
@@ -56,6 +57,11 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: 
             {agent: {"score": scores[learner]} for learner, agent in enumerate(agents)},
         )
 
+    def state(self) -> Observations:
+        """For a central critic: every seat's observation, opponents' included, and what the game hides."""
+        state: Observations = self._batch.state()[0]
+        return state
+
     def render(self) -> Any:
         return self._batch.frame(0)
 
@@ -87,7 +93,7 @@ def parallel_env(
     max_episode_steps: int | None = None,
     render_mode: str | None = None,
 ) -> ParallelEnv:
-    """A PettingZoo environment whose agents are the seats in `seat`, named `seat_0` and so on. Bots play the rest."""
+    """A PettingZoo environment whose agents are the seats in `seat`, named `seat_0` and so on, among opponents."""
     encoder = Encoder.resolve(game, variant, config, encoding)
     lineup = Lineup.of(encoder.game, seat, opponents)
     return ParallelEnv(EnvBatch(encoder, lineup, most_turns=max_episode_steps, render_mode=render_mode), render_mode)

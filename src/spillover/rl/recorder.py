@@ -1,4 +1,4 @@
-"""The learners' recent choices, from which an environment's episode is played again in full."""
+"""The recent choices of learners and policies, from which an environment's episode is played again in full."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from spillover.bots.builtin import bot_reply
 from spillover.bots.lineup import Lineup
 from spillover.match import AnyMatch, Decision, Match, Player
-from spillover.rl.encoding import Choices, Encoder
+from spillover.rl.encoding import Choices, Encoder, name_of
 
 LEARNER_NAME = "learner"
 
@@ -44,17 +44,20 @@ class Recorder:
         return match
 
     def _start(self, seed: int) -> AnyMatch:
-        game, bots = self._encoder.game, self._lineup.bots
-        players = [
-            Player(bots[seat], "bot", bot=bots[seat]) if seat in bots else Player(LEARNER_NAME)
-            for seat in range(game.seats)
-        ]
+        game = self._encoder.game
+        players = [self._player(seat) for seat in range(game.seats)]
         return Match.start(game.engine, self._encoder.config.model_copy(update={"seed": seed}), players)
+
+    def _player(self, seat: int) -> Player:
+        opponent = self._lineup.opponents.get(seat)
+        if isinstance(opponent, str):
+            return Player(opponent, "bot", bot=opponent)
+        return Player(LEARNER_NAME if opponent is None else name_of(opponent))
 
     def _decision(self, match: AnyMatch, seat: int, choices: Choices) -> Decision:
         game = self._encoder.game
         if seat in self._lineup.bots:
             reply = bot_reply(game, self._lineup.bots[seat], match, seat)
             return replace(game.read_reply(match, seat, reply), source="bot")
-        seen, chosen = game.read_view(game.view(match, seat)), choices[self._lineup.learners.index(seat)]
+        seen, chosen = game.read_view(game.view(match, seat)), choices[self._lineup.encoded.index(seat)]
         return game.read_reply(match, seat, self._encoder.reply(seen, chosen))

@@ -1,4 +1,4 @@
-"""One learner among bots, as a Gymnasium environment."""
+"""One learner among opponents, as a Gymnasium environment."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from spillover.bots.lineup import Lineup, Opponents, is_list
 from spillover.episode import Episode
 from spillover.errors import InputError, brief
 from spillover.match import Json
-from spillover.rl.batch import METADATA, EnvBatch
+from spillover.rl.batch import METADATA, EnvBatch, first_of
 from spillover.rl.encoding import Choices, Encoder, Observations
 from spillover.util.validation import whole_number
 
@@ -41,7 +41,7 @@ class SingleEnv(gymnasium.Env[Observations, Choices]):
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Observations, Json]:
         seeds = self._batch.seeds(seed)
-        super().reset(seed=None if seeds is None else int(seeds[0]))
+        super().reset(seed=first_of(seeds))
         self._over = False
         return self._batch.reset(seeds)[0, 0], {"score": 0.0}
 

@@ -18,8 +18,8 @@ NOT_A_BOT = -1
 class Settings(Record):
     """What all the environments of a batch share."""
 
-    bot_parts = integer()
-    learner_parts = integer()
+    bot_parts = integer()  # of `seen`, for choosing actions: the bots' and the encoding's `decide`
+    learner_parts = integer()  # for observations
     most_turns = integer()
     restart_at_once = integer()
     reward_unit = real()

@@ -17,6 +17,7 @@ WORST_HOSPITAL = len(c.HOSPITAL_BANDS) - 1
 AID_STEP = 25
 
 DIALS = (c.MAX_LOCKDOWN + 1, c.MAX_TESTING + 1, *[c.MAX_GATE + 1] * SLOTS)
+DIALS_AND_AID = (*DIALS, REGIONS - 1, c.WEEKLY_AID // AID_STEP + 1)
 AID_TO, AID_AMOUNT = len(DIALS), len(DIALS) + 1
 
 
@@ -59,8 +60,7 @@ def encoding(config: Config) -> Encoding:
 
 
 def encoding_with_aid(config: Config) -> Encoding:
-    choices = (*DIALS, REGIONS - 1, c.WEEKLY_AID // AID_STEP + 1)
-    return replace(encoding(config), choices=choices, decide=set_dials_and_aid)
+    return replace(encoding(config), choices=DIALS_AND_AID, decide=set_dials_and_aid)
 
 
 @inlined

@@ -1,0 +1,36 @@
+"""What is really happening in a seat's region, and what is coming to it."""
+
+import numpy as np
+
+from spillover.games.contagion import constants as c
+from spillover.games.contagion.learning.scaled import PEOPLE
+from spillover.games.contagion.records import State
+from spillover.kernels import Record, inlined, real
+from spillover.learning import Hidden, magnitude, share
+
+
+class Truth(Record):
+    susceptible = real(np.float32)
+    infected = real(np.float32)
+    new_infections = real(np.float32)
+    transmission = real(np.float32)
+    weeks_to_strain = real(np.float32)
+    outbreak_size = real(np.float32)  # this and the next are 0 in every region but one
+    weeks_to_outbreak = real(np.float32)
+
+
+@inlined
+def reveal(state: State, seat: int, truth: Truth) -> None:
+    region = state.regions[state.position[seat]]
+    truth.susceptible = share(region.susceptible, c.POPULATION)
+    truth.infected = magnitude(region.infected, PEOPLE)
+    truth.new_infections = magnitude(region.new_infections, PEOPLE)
+    if state.foggy:
+        truth.transmission = share(region.luck.transmission - c.MILLION, c.MILLION)
+    truth.weeks_to_strain = share(state.strain_week - state.tick, c.LONGEST_EPISODE)
+    if state.outbreak == state.position[seat]:
+        truth.outbreak_size = magnitude(state.outbreak_size, PEOPLE)
+        truth.weeks_to_outbreak = share(state.outbreak_week - state.tick, c.LONGEST_EPISODE)
+
+
+HIDDEN = Hidden(features=Truth, reveal=reveal)
