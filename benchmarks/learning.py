@@ -13,6 +13,7 @@ from mpe2 import simple_spread_v4
 
 import spillover
 from benchmarks.engines import yardstick_speed
+from spillover import rl
 
 ENVS = {"contagion": 4096, "signals": 256, "ecos": 32}
 BATCH = {"contagion": 100_000, "signals": 6000, "ecos": 128}  # about half a second's episodes
@@ -93,6 +94,22 @@ def against_mpe2(game):
     return f"{ours:>10,.0f}  simple_spread {theirs:>6,.0f}  ratio {ours / theirs:.1f}"
 
 
+def evaluate_against_stepping(game):
+    """Every table that it plays counts, the opponents' own included."""
+    count, config = ENVS[game], ECOS_CONFIG if game == "ecos" else None
+    envs = spillover.vector_env(game, count, config=config)
+    actions = np.tile(ECOS_ACTIONS[0], (count, 1)) if game == "ecos" else envs.action_space.sample()
+
+    def evaluating():
+        rl.evaluate(game, lambda observations: actions, seeds=range(count), seat=0, config=config, num_envs=count)
+        return 2 * count
+
+    stepping = vector_work(game, count)
+    evaluating()
+    ours, turns = medians(lambda: rate(evaluating), lambda: rate(stepping))
+    return f"{ours:>10,.0f}  against vector_env {ours * EPISODE_STEPS[game] / turns:.2f}"
+
+
 def in_two_processes(work):
     context = multiprocessing.get_context("fork")
     ready, rates = context.Barrier(2), context.SimpleQueue()
@@ -146,6 +163,7 @@ def main():
     with tempfile.TemporaryDirectory() as cache:
         table("vector_env, turns per CPU second on one thread", lambda game: against_yardstick(game, cache))
     table("parallel_env, joint steps per CPU second", against_mpe2)
+    table("rl.evaluate, episodes per CPU second", evaluate_against_stepping)
     table(
         "vector_env, against one thread, by the wall clock",
         lambda game: two_against_one(vector_work, game, 4 * ENVS[game]),

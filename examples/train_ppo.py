@@ -76,14 +76,12 @@ class Adapter(VecEnv):
 
 
 def evaluate(model, game, episodes, seed, **options):
-    """The model's final score in each of these seeds' episodes, always taking its likeliest action."""
-    envs = rl.vector_env(game, episodes, **options)
-    observations, _ = envs.reset(seed=seed)
-    scores = np.full(episodes, np.nan)
-    while np.isnan(scores).any():
-        observations, _, terminated, _, info = envs.step(model.predict(observations, deterministic=True)[0])
-        scores = np.where(terminated & np.isnan(scores), info["score"], scores)
-    return scores
+    """The model's figures in the seat that it trains in, always taking its likeliest action."""
+
+    def policy(observations):
+        return model.predict(observations, deterministic=True)[0]
+
+    return rl.evaluate(game, policy, seeds=range(seed, seed + episodes), seat=0, **options)
 
 
 def main():
@@ -124,16 +122,16 @@ def main():
         while model.num_timesteps < args.steps:
             steps = min(ENVS * STEPS_PER_ROLLOUT * ROLLOUTS_PER_POINT, args.steps - model.num_timesteps)
             model.learn(steps, reset_num_timesteps=False)
-            score = evaluate(model, args.game, max(1, args.episodes // 5), CURVE_SEED, **options).mean()
+            score = evaluate(model, args.game, max(1, args.episodes // 5), CURVE_SEED, **options)["mean"]
             seconds, cpu_seconds = time.perf_counter() - started[0], time.process_time() - started[1]
             curve.writerow([model.num_timesteps, round(seconds, 1), round(cpu_seconds, 1), round(score, 2)])
             print(f"{model.num_timesteps:>10,} steps {seconds:>6.0f} s   score {score:,.1f}", flush=True)
 
     model.save(args.out / "model.zip")
     (args.out / "seat.py").write_text(SEAT_FILE.format(game=args.game, variant=args.variant))
-    scores = evaluate(model, args.game, args.episodes, TEST_SEED, **options)
-    margin = 1.96 * scores.std() / len(scores) ** 0.5
-    print(f"On {len(scores):,} fresh seeds: {scores.mean():,.1f} +/- {margin:,.1f}")
+    figures = evaluate(model, args.game, args.episodes, TEST_SEED, **options)
+    interval = "" if figures["low"] is None else f" (95%: {figures['low']:,.1f} to {figures['high']:,.1f})"
+    print(f"On {args.episodes:,} fresh seeds: {figures['mean']:,.1f}{interval}")
     seat = f"{args.out / 'seat.py'}:agent"
     episode = spillover.play(args.game, [seat], fill=args.opponents, variant=args.variant, seed=TEST_SEED)
     print(f"One of them is in {episode.save(args.out / 'episode.replay')}")

@@ -37,6 +37,4 @@ def check_policy(policy: object) -> None:
     is_seat = isinstance(policy, PolicySeat | BotPlayer)
     if is_seat or not callable(policy):
         found = "a seat, which takes a view" if is_seat else brief(policy)
-        raise InputError(
-            f"A policy is a function from a batch of observations to a batch of actions, not {found}."
-        )
+        raise InputError(f"A policy is a function from a batch of observations to a batch of actions, not {found}.")
