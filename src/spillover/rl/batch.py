@@ -98,7 +98,8 @@ class EnvBatch:
             return np.full(count, NO_SEED)
         if not is_list(seed):
             return whole_number("The seed", seed, 0, highest - (count - 1)) + np.arange(count)
-        seeds = [NO_SEED if each is None else whole_number("A seed", each, 0, highest) for each in seed]  # type: ignore[union-attr]
+        given: Any = seed
+        seeds = [NO_SEED if each is None else whole_number("A seed", each, 0, highest) for each in given]
         if len(seeds) != count:
             raise InputError(f"A list of seeds needs one for each episode under way: {count}, not {len(seeds)}.")
         return np.array(seeds)

@@ -56,7 +56,8 @@ class DealingsFeatures(Record):
     earlier = nested_array(EarlierFeatures, EARLIER_WEEKS)  # last week first
 
 
-class Observation(scaled.Observation):
+class Observation(Record):
+    epidemic = nested(scaled.Observation)
     dealings = nested_array(DealingsFeatures, REGIONS)  # one's own, then on round the ring
 
 
@@ -66,7 +67,7 @@ def encoding(config: Config) -> Encoding:
 
 @kernel
 def observe(seen: Seen, observation: Observation) -> None:
-    scaled.observe(seen, observation)
+    scaled.observe(seen, observation.epidemic)
     own = seen.dealings[seen.place]
     for steps in range(REGIONS):
         position, features = round_the_ring(seen.place, steps), observation.dealings[steps]
