@@ -44,7 +44,8 @@ class Outcome(NamedTuple):
     truncated: NDArray[np.bool_]
 
     def of_first(self, seats: int) -> "Outcome":
-        return self._make(each[:, :seats].copy() if each.ndim > 1 else each for each in self)
+        arrays: list[Any] = [each[:, :seats].copy() if each.ndim > 1 else each for each in self]
+        return Outcome(*arrays)
 
 
 class EnvBatch:
