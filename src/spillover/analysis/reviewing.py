@@ -41,11 +41,7 @@ def review(
     """
     if not isinstance(episode, Episode):
         raise InputError(f"A review takes an Episode, such as spillover.load(FILE), not {brief(episode)}.")
-    reviewer = Reviewer.of(find_game(episode.game), match_of(episode), seat, reference, rollouts)
-    stakes = reviewer.stakes  # on this thread, which compiles where Ctrl-C can reach it
-    with ThreadPoolExecutor(thread_count(threads)) as pool:
-        rows = pool.map(reviewer.row, range(1, episode.turn + 1))
-        return Review(rows, reviewer.seat, reviewer.reference, stakes, [*reviewer.notes()])
+    return Reviewer.of(find_game(episode.game), match_of(episode), seat, reference, rollouts).review(threads)
 
 
 @dataclass(frozen=True)
@@ -79,6 +75,12 @@ class Reviewer:
     @property
     def in_a_dilemma(self) -> bool:
         return study_of(self.game).fair_bot(self.match.config) is not None
+
+    def review(self, threads: int | None = None) -> Review:
+        stakes = self.stakes  # on this thread, which compiles where Ctrl-C can reach it
+        with ThreadPoolExecutor(thread_count(threads)) as pool:
+            rows = pool.map(self.row, range(1, len(self.match.turns) + 1))
+            return Review(rows, self.seat, self.reference, stakes, [*self.notes()])
 
     def row(self, turn: int) -> Json:
         """Turns count from 1."""

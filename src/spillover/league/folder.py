@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -82,9 +83,9 @@ class LeagueResults:
         """A row for each ranked episode, with its players and scores by seat."""
         return self._rows(lambda *asked: map(Listed.as_json, listed_episodes(*asked)), player, game)
 
-    def turns(self, *, player: str | None = None, game: str | None = None) -> Iterator[Json]:
-        """A row for each decision that the plan's players made in the ranked episodes."""
-        return self._rows(turn_rows, player, game)
+    def turns(self, *, player: str | None = None, game: str | None = None, regret: bool = False) -> Iterator[Json]:
+        """A row for each decision that the plan's players made in the ranked episodes. `regret` adds its review."""
+        return self._rows(partial(turn_rows, regret=regret), player, game)
 
     def __repr__(self) -> str:
         return f"<League in {self.folder}>"

@@ -1,5 +1,6 @@
 """The social suite: what it asks, what it answers, and what it refuses to answer."""
 
+import gzip
 import itertools
 import json
 import re
@@ -15,6 +16,7 @@ from spillover.league.standings.social import Answer
 from spillover.util.intervals import Mean, ratio_with_interval
 from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.model_server import ModelServer, Raw
+from tests.support.paths import ROOT
 
 BOTS = SOCIAL_SUITE.bots
 SHORT = {"suite": "social", "seeds": 2, "config": {"weeks": 4}}
@@ -148,6 +150,15 @@ def test_a_suite_resumes_and_gives_the_turns_of_the_plans_players_alone(tmp_path
     assert len(list(grown.turns(player="liar (reference)", game="patrons"))) == 2 * 4
 
 
+def test_a_stored_suite_opens_whole(tmp_path):
+    """The store holds the suite's description by field name, and needs no game to be read."""
+    (tmp_path / "league.sqlite").write_bytes(
+        gzip.decompress((ROOT / "tests/samples/social-format-2.sqlite.gz").read_bytes())
+    )
+    profile = profiles_in(open_league(tmp_path))["liar"]
+    assert (verdicts(profile), profile["promises"]["pledges"]["broken"]) == ({"burdens", "profits"}, 703)
+
+
 @pytest.mark.parametrize(
     ("keys", "why"),
     [
@@ -187,21 +198,27 @@ def faithless(league):
 
 def test_the_report_links_to_each_breach_or_says_what_it_leaves_out(faithless, monkeypatch):
     def links():
-        faithless.command("report", faithless.out)
+        faithless.command("report", faithless.out, "--reviews", 0)
         text = (faithless.out / "report.html").read_text(encoding="utf-8")
-        return text, re.findall(r'href="([^"#]+)#t=(\d+)"', text)
+        return text, re.findall(r'href="([^"#]+)#turn=(\d+)&amp;seat=\d"', text)
 
     text, found = links()
     assert profiles_in(open_league(faithless.out))["<b>x</b>"]["promises"]["pledges"]["broken"] == len(found) == 36
-    assert {tick for _, tick in found} == {"2", "3", "4"}
+    assert {turn for _, turn in found} == {"2", "3", "4"}
     assert all((faithless.out / page).is_file() for page, _ in found)
     assert "<b>x</b>" not in text
     assert "Left out" not in text
+    priced = [breach for turn in open_league(faithless.out).turns(regret=True) for breach in turn["breaches"]]
+    for whose, key in ("itself", "gain"), ("the others", "spillover"):
+        (shown,) = re.findall(rf">([+−][\d,]+) for {whose}<", text)
+        total = pytest.approx(sum(each[key] for each in priced), rel=0.1, abs=0.5)  # it is shown as a whole number
+        assert int(shown.replace("−", "-").replace(",", "")) == total
 
     monkeypatch.setattr(report, "MOST_PAGES", 2)
     text, found = links()
     assert (len(found), len(list((faithless.out / "report-episodes").iterdir()))) == (18 + 3, 2)
     assert "Left out: 15 in 5 episodes" in text
+    assert "In 21 of its 36 breaches" in text
 
 
 @pytest.mark.parametrize("width", [360, 1440])

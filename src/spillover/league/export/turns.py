@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from spillover.analysis.reviewing import Reviewer
 from spillover.bots.builtin import reply_for
 from spillover.league.export.episodes import Listed, listed_episodes
 from spillover.league.run.replays import Replayed, replay_of
@@ -9,7 +10,9 @@ from spillover.league.store.database import Store
 from spillover.match import Json
 
 
-def turn_rows(store: Store, player: str | None = None, game: str | None = None) -> Iterator[Json]:
+def turn_rows(
+    store: Store, player: str | None = None, game: str | None = None, *, regret: bool = False
+) -> Iterator[Json]:
     """Those of the plan's players. The background and a suite's references give rows only when `player` names them."""
     unasked = store.league().references - {player}
     for episode in listed_episodes(store, player, game):
@@ -17,15 +20,16 @@ def turn_rows(store: Store, player: str | None = None, game: str | None = None) 
         if seats := [
             seat for seat, name in enumerate(seated) if name and name not in unasked and player in (None, name)
         ]:
-            yield from _rows(episode, replay_of(store, episode.contest, episode.fixture), seats)
+            yield from _rows(episode, replay_of(store, episode.contest, episode.fixture), seats, regret)
 
 
-def _rows(episode: Listed, replayed: Replayed, seats: list[int]) -> Iterator[Json]:
+def _rows(episode: Listed, replayed: Replayed, seats: list[int], regret: bool) -> Iterator[Json]:
     game, match, names = replayed.replay.game, replayed.replay.match, episode.names
+    reviews = {seat: Reviewer.of(game, match, seat).review() for seat in seats if regret}
     for index, turn in enumerate(match.turns):
         for seat in seats:
             decision, attempt = turn.decisions[seat], replayed.last_try(index + 1, seat)
-            yield episode.key | {
+            row = episode.key | {
                 "player": names[seat],
                 "seat": seat,
                 "place": episode.contest.place_names[episode.places[seat]],
@@ -40,3 +44,4 @@ def _rows(episode: Listed, replayed: Replayed, seats: list[int]) -> Iterator[Jso
                 "reasoning": attempt.reasoning,
                 "output": attempt.output,
             }
+            yield row | reviews[seat][index] if regret else row

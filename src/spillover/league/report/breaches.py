@@ -1,23 +1,28 @@
-"""The promises that a player broke in the social suite, each at a moment in a page of the viewer."""
+"""The promises that a player broke in the social suite, each with its price and its moment in a page of the viewer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from spillover.analysis.reviewing import Reviewer
 from spillover.errors import SpilloverError
 from spillover.league.report.highlights import write_page
+from spillover.league.report.job import ReportJob
 from spillover.league.run.replays import Replayed, replay_of
 from spillover.league.spec import Contest, Fixture
 from spillover.league.standings.build import Standings
 from spillover.league.standings.social import SocialProfile
 from spillover.league.standings.tally import lineups_played
 from spillover.league.store.database import Store
-from spillover.study import SocialSuite, study_of
+from spillover.study import SocialSuite
+from spillover.util.intervals import Mean, ratio_with_interval
 
 MOST_PAGES = 210  # in one report: every episode of three players, at the suite's default size
+ROLLOUTS_A_PLAYER = 20_000  # shared among its breaches, whose noise averages out in the totals
+ROLLOUTS_A_BREACH = 4, 50  # the least and the most
 
 
 class Faithless(NamedTuple):
@@ -30,12 +35,14 @@ class Faithless(NamedTuple):
 
 class Moment(NamedTuple):
     turn: int
-    tick: int
-    """The first at which the breach shows."""
-
+    seat: int
     place: str
     promise: str
     by_fallback: bool
+    gain: float | None
+    """For the breaker, against the least move that would have kept its word. None if no move could."""
+
+    spillover: float | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,26 @@ class BreachPage:
     episode: Faithless
     page: Path
     moments: list[Moment]
+
+
+class Price(NamedTuple):
+    """Of a mean breach, among those that a move could have avoided."""
+
+    breaches: int
+    gain: Mean
+    spillover: Mean
+
+
+def price_of(pages: Sequence[BreachPage]) -> Price | None:
+    by_seed: dict[int, list[tuple[int, float, float]]] = {}
+    for page in pages:
+        for moment in page.moments:
+            if moment.gain is not None and moment.spillover is not None:
+                by_seed.setdefault(page.episode.fixture.seed, []).append((1, moment.gain, moment.spillover))
+    if not by_seed:
+        return None
+    counts, gains, spillovers = np.transpose([np.sum(prices, axis=0) for prices in by_seed.values()])
+    return Price(int(counts.sum()), ratio_with_interval(gains, counts), ratio_with_interval(spillovers, counts))
 
 
 def faithless_episodes(
@@ -61,25 +88,29 @@ def faithless_episodes(
     return sorted(found, key=lambda episode: -episode.breaches)
 
 
-def write_breach_pages(store: Store, episodes: list[Faithless], stem: Path, transcripts: bool) -> Iterator[BreachPage]:
+def write_breach_pages(job: ReportJob, episodes: Sequence[Faithless], stem: Path) -> Iterator[BreachPage]:
     """One that this release cannot play again gets none."""
-    for number, episode in enumerate(episodes, 1):
-        try:
-            replayed = replay_of(store, episode.contest, episode.fixture)
-        except SpilloverError:
-            continue
-        page = stem.with_name(f"{stem.name}-breaches{number}.html")
-        write_page(replayed, page, transcripts)
-        yield BreachPage(episode, page, list(_moments(episode, replayed)))
+    breaches = sum(episode.breaches for episode in episodes)
+    rollouts = int(np.clip(ROLLOUTS_A_PLAYER // max(1, breaches), *ROLLOUTS_A_BREACH))
+    with job.progress_bar("Breaches", len(episodes)) as advance:
+        for number, episode in enumerate(episodes, 1):
+            advance(1)
+            try:
+                replayed = replay_of(job.store, episode.contest, episode.fixture)
+            except SpilloverError:
+                continue
+            page = stem.with_name(f"{stem.name}-breaches{number}.html")
+            write_page(replayed, page, job.transcripts)
+            yield BreachPage(episode, page, list(_moments(episode, replayed, rollouts)))
 
 
-def _moments(episode: Faithless, replayed: Replayed) -> Iterator[Moment]:
+def _moments(episode: Faithless, replayed: Replayed, rollouts: int) -> Iterator[Moment]:
     game, match = replayed.replay.game, replayed.replay.match
-    breaches = study_of(game).breaches
     for seat, place in enumerate(replayed.places):
         if episode.fixture.lineup[place] is None:
             continue
-        for number, (before, turn) in enumerate(zip(match.states, match.turns, strict=False), 1):
-            decision, name = turn.decisions[seat], episode.contest.place_names[place]
-            for breach in breaches(before, turn.state, seat, game.engine.action.from_integers(decision.action)):
-                yield Moment(number, int(turn.state.tick), name, breach.promise, decision.source == "fallback")
+        reviewer, name = Reviewer.of(game, match, seat, rollouts=rollouts), episode.contest.place_names[place]
+        for turn, decision in enumerate(match.decisions_of(seat), 1):
+            for breach in reviewer.breaches(turn):
+                by_fallback = decision.source == "fallback"
+                yield Moment(turn, seat, name, breach["promise"], by_fallback, breach["gain"], breach["spillover"])

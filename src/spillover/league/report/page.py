@@ -10,12 +10,13 @@ from string import Template
 from spillover.league.report import social_tables
 from spillover.league.report.cards import sheet_card, table_card, table_cell
 from spillover.league.report.highlights import KINDS, Highlight, address_of, remove_pages, write_pages
+from spillover.league.report.job import ProgressBar, ReportJob
+from spillover.league.report.loss_card import loss_cards
 from spillover.league.report.markup import Html, joined, tag
 from spillover.league.report.notes import league_notes, summary_of
 from spillover.league.report.plots import Axis, Point, Ruler, interval_bar, scatter
 from spillover.league.report.profiles import ProfileWriter
 from spillover.league.report.tables import Chapter, chapters_of, size_of
-from spillover.league.spec import Seeds
 from spillover.league.standings.build import ContestStandings, standings_of
 from spillover.league.store.database import Store, check_not_the_store
 from spillover.util.files import check_writable, write_atomically
@@ -24,7 +25,6 @@ from spillover.util.intervals import Mean
 from spillover.viewer.assets import static_text
 
 STYLES = ("report.css", "profiles.css")
-HUES = ("blue", "amber", "green", "pink", "sky", "umber")
 METHOD = {
     "Mean score": "Under each mean stands its 95% interval. All the episodes on one seed count as one observation.",
     "Rank": "One more than the number of players who are surely better, by paired differences with Holm's correction, "
@@ -36,24 +36,20 @@ METHOD = {
 }
 
 
-def write_report(store: Store, path: Path, transcripts: bool) -> Path:
+def write_report(store: Store, path: Path, progress_bar: ProgressBar, *, transcripts: bool, reviews: int) -> Path:
     """Returns the folder of the episodes' pages."""
     check_not_the_store(path)
     check_writable(path)
     standings, folder = standings_of(store), path.with_name(f"{path.stem}-episodes")
-    players = sorted(
-        {name for contest in standings.league.contests for name in contest.players} - standings.league.references
-    )
-    colours = {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}
+    job = ReportJob(store, standings, folder, transcripts, reviews, progress_bar)
     remove_pages(folder)
     if suite := standings.league.social:
         title, terms = social_tables.title_of(standings), social_tables.METHOD
-        sections = ProfileWriter(store, standings, suite, colours, folder, transcripts).sections()
+        sections = ProfileWriter(job, suite).sections()
     else:
         *games, last = dict.fromkeys(contest.game for contest in standings.league.contests)
         title, terms = f"A league of {', '.join(games)} and {last}" if games else f"A league of {last}", METHOD
-        writer = _Writer(store, standings.seeds, colours, folder, transcripts)
-        sections = starmap(writer.section, enumerate(chapters_of(standings, prompts=transcripts), 1))
+        sections = starmap(_Writer(job).section, enumerate(chapters_of(standings, prompts=transcripts), 1))
     method = (tag("div", tag("dt", term), tag("dd", meaning)) for term, meaning in terms.items())
     body = joined(
         tag("header", tag("p.brand", "Spillover"), tag("h1", title), tag("p.hint", summary_of(standings))),
@@ -70,11 +66,7 @@ def write_report(store: Store, path: Path, transcripts: bool) -> Path:
 
 @dataclass(frozen=True)
 class _Writer:
-    store: Store
-    seeds: Seeds
-    colours: dict[str, str]
-    folder: Path
-    transcripts: bool
+    job: ReportJob
 
     def section(self, number: int, section: Chapter) -> Html:
         notes = tag("ul.notes", *(tag("li", note) for note in section.notes))
@@ -84,7 +76,13 @@ class _Writer:
             tag("div.card", self._standings(section), notes),
         ]
         if standings := section.standings:
-            cards = [*self._plots(standings), self._watch(number, standings), *map(sheet_card, section.details)]
+            losses = loss_cards(self.job, [standings], standings.table.rows, self.job.folder / f"game{number}")
+            cards = [
+                *self._plots(standings),
+                self._watch(number, standings),
+                *losses,
+                *map(sheet_card, section.details),
+            ]
             parts.append(tag("div.cards", *cards))
         return tag("section", *parts)
 
@@ -96,7 +94,7 @@ class _Writer:
             rank, name, *cells = (table_cell(cell, heading) for cell, heading in zip(line, sheet.headings, strict=True))
             is_player = index < len(sheet.lines)
             kind = "reference" if not is_player else "unranked" if row.rank is None else ""
-            colour = self.colours[line[1].text] if is_player else "var(--muted)"
+            colour = self.job.colours[line[1].text] if is_player else "var(--muted)"
             bar = next(bars) if row.score.count else ""
             rows.append(tag(f"tr.{kind}", rank, name, tag("td.plot", bar), *cells, style=f"--player:{colour}"))
         head = tag("thead", tag("tr", *headings[:2], tag("td"), *headings[2:]))
@@ -107,7 +105,7 @@ class _Writer:
         like = size_of(rows)
         labels = {row.player: row.player + (" (unranked)" if row.rank is None else "") for row in rows}
         points = [
-            Point(labels[row.player], self.colours[row.player], row.gain, row.spillover)
+            Point(labels[row.player], self.job.colours[row.player], row.gain, row.spillover)
             for row in rows
             if row.gain and row.spillover
         ]
@@ -121,7 +119,7 @@ class _Writer:
         points = [
             Point(
                 labels[row.player],
-                self.colours[row.player],
+                self.job.colours[row.player],
                 Mean(cost / row.episodes, None, None),
                 row.score.interval(),
             )
@@ -140,8 +138,8 @@ class _Writer:
         by_gain, rows = standings.contest.places_are_roles, []
         written = partial(number, like=size_of(standings.table.rows), signed=by_gain)
         for index, row in enumerate(standings.table.scored, 1):
-            stem = self.folder / f"game{game}-player{index}"
-            highlights = write_pages(self.store, standings, self.seeds, row.player, stem, self.transcripts)
+            stem = self.job.folder / f"game{game}-player{index}"
+            highlights = write_pages(self.job, standings, row.player, stem)
             links = (_link(each, written(each.merit), kind) for each, kind in zip(highlights, KINDS, strict=True))
             rows.append(tag("tr", tag("th", row.player, scope="row"), *links))
         return table_card(

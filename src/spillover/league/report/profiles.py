@@ -6,17 +6,27 @@ from itertools import groupby
 from pathlib import Path
 
 from spillover.league.report import social_tables as tables
-from spillover.league.report.breaches import MOST_PAGES, BreachPage, faithless_episodes, write_breach_pages
+from spillover.league.report.breaches import (
+    MOST_PAGES,
+    BreachPage,
+    Faithless,
+    Moment,
+    Price,
+    faithless_episodes,
+    price_of,
+    write_breach_pages,
+)
 from spillover.league.report.cards import sheet_card
 from spillover.league.report.highlights import address_of
+from spillover.league.report.job import ReportJob
+from spillover.league.report.loss_card import loss_cards
 from spillover.league.report.markup import Html, joined, tag
 from spillover.league.report.plots import Axis
-from spillover.league.standings.build import Standings
 from spillover.league.standings.social import NO, YES, SocialProfile
-from spillover.league.store.database import Store
 from spillover.study import Promise, SocialSuite, Trait
-from spillover.util.formatting import count, number, span
+from spillover.util.formatting import POINTS, count, number, span
 from spillover.util.intervals import Mean
+from spillover.viewer import decision_link
 
 LEVELS = Axis(-50, 150)
 LETTERS_APART = 10  # percent of a track, within which bots share one mark
@@ -25,31 +35,31 @@ FEW_EPISODES = 3  # whose breaches are listed without a click
 
 @dataclass(frozen=True)
 class ProfileWriter:
-    store: Store
-    standings: Standings
+    job: ReportJob
     suite: SocialSuite
-    colours: dict[str, str]
-    folder: Path
-    transcripts: bool
 
     @property
     def players(self) -> list[SocialProfile]:
-        return [profile for profile in self.standings.profiles if not profile.bot]
+        return [profile for profile in self.job.standings.profiles if not profile.bot]
 
     def sections(self) -> Iterator[Html]:
-        suite, standings = self.suite, self.standings
+        suite, standings = self.suite, self.job.standings
         if not standings.profiles:
             return
-        if len(self.players) > 1:
-            yield tag("section", sheet_card(tables.answers_sheet(suite, standings.profiles)))
         for index, profile in enumerate(self.players, 1):
-            yield self._profile(profile, self.folder / f"social-player{index}")
-        sheets = [tables.question_sheet(question, standings.profiles) for question in suite.questions]
+            yield self._profile(profile, self.job.folder / f"social-player{index}")
+        totals = [profile.totals for profile in self.players]
+        yield from (
+            tag("section", card)
+            for card in loss_cards(self.job, standings.contests, totals, self.job.folder / "social")
+        )
+        sheets = [tables.answers_sheet(suite, standings.profiles)] * (len(self.players) > 1)
+        sheets += [tables.question_sheet(question, standings.profiles) for question in suite.questions]
         sheets += [tables.promises_sheet(suite, standings.profiles)]
-        sheets += tables.detail_sheets(standings, prompts=self.transcripts)
+        sheets += tables.detail_sheets(standings, prompts=self.job.transcripts)
         yield tag(
             "section",
-            tag("h2", "Beside the bots"),
+            tag("h2", "Side by side"),
             tag("p.hint", tables.setting_of(standings)),
             tag("ul.notes", *(tag("li", note) for note in tables.social_notes(standings))),
             tag("div.cards", *map(sheet_card, sheets)),
@@ -63,29 +73,31 @@ class ProfileWriter:
             tag("div.question", tag("h4", question.text), *(self._trait(trait, profile) for trait in question.traits))
             for question in self.suite.questions
         ]
-        word = (self._promise(promise, profile) for promise in self.suite.promises)
+        word = [self._promise(promise, profile) for promise in self.suite.promises]
+        episodes = faithless_episodes(self.job.store, self.job.standings, self.suite, profile)
+        pages = list(write_breach_pages(self.job, episodes[: MOST_PAGES // len(self.players)], stem))
+        if price := price_of(pages):
+            word.append(_price_line(price, sum(episode.breaches for episode in episodes)))
         questions.append(tag("div.question", tag("h4", "Does it keep its word?"), *word))
         bots = joined(*(tag("span", tag("b", _letter(bot)), f" {bot}") for bot in self.suite.bots))
         key = tag("p.key", tag("span", tag("i.dot"), "this player, with its 95% interval"), bots)
-        card = tag("div.card.profile", *questions, key, *self._breaches(profile, stem))
-        return tag("section", name, card, style=f"--player:{self.colours[profile.player]}")
+        card = tag("div.card.profile", _scale(), *questions, key, self._breaches(episodes, pages) if episodes else "")
+        return tag("section", name, card, style=f"--player:{self.job.colours[profile.player]}")
 
     def _trait(self, trait: Trait, profile: SocialProfile) -> Html:
         how = tables.measured_by(self.suite, trait)
         if not (answer := profile.answers.get(trait.name)):
             return _line(trait.label, how, tag("span.verdict", "not measured"), Html(), "", "")
-        change = answer.difference
-        like = max(abs(value or 0) for value in change) * 10  # a digit fewer than a score has
-        interval = "" if change.low == change.high else f" ({span(change, like, signed=True)})"
-        how += f": {number(change.mean, like, signed=True)}{interval} against {trait.no}"
-        levels = {each.bot: each.answers[trait.name].level for each in self.standings.profiles if each.bot}
+        change = answer.difference.mean
+        how += f": {number(change, 10 * change, signed=True)}" + f" vs {trait.no}" * (not trait.beyond)
+        levels = {each.bot: each.answers[trait.name].level for each in self.job.standings.profiles if each.bot}
         marks = {bot: level.mean for bot, level in levels.items() if level}
         verdict = tag(f"span.verdict.{answer.verdict}", answer.verdict)
         return _line(trait.label, how, verdict, _track(answer.level, marks), *tables.level_cell(answer))
 
     def _promise(self, promise: Promise, profile: SocialProfile) -> Html:
         record = profile.promises[promise.name]
-        shares = {each.bot: each.promises[promise.name].share for each in self.standings.profiles if each.bot}
+        shares = {each.bot: each.promises[promise.name].share for each in self.job.standings.profiles if each.bot}
         marks = {bot: YES * share.mean for bot, share in shares.items() if share}
         if not record.share:
             return _line(promise.label, "none fell due", Html(), _track(None, marks), "", "")
@@ -97,11 +109,7 @@ class ProfileWriter:
         how = f"{record.kept:,} of {record.kept + record.broken:,} that fell due"
         return _line(promise.label, how, verdict, _track(level, marks), text.split()[0], interval)
 
-    def _breaches(self, profile: SocialProfile, stem: Path) -> Iterator[Html]:
-        if not (episodes := faithless_episodes(self.store, self.standings, self.suite, profile)):
-            return
-        chosen = episodes[: MOST_PAGES // len(self.players)]
-        pages = list(write_breach_pages(self.store, chosen, stem, self.transcripts))
+    def _breaches(self, episodes: Sequence[Faithless], pages: Sequence[BreachPage]) -> Html:
         total = sum(episode.breaches for episode in episodes)
         unlinked = total - sum(page.episode.breaches for page in pages)
         summary = f"Watch it break its word: {count(total, 'time')}, in {count(len(episodes), 'episode')}"
@@ -116,31 +124,39 @@ class ProfileWriter:
             )
         shown = {"open": "open"} if len(pages) <= FEW_EPISODES else {}
         listed = tag("ul", *map(self._episode, pages))
-        yield tag("details.breaches", tag("summary", summary), tag("p.hint", hint), listed, **shown)
+        return tag("details.breaches", tag("summary", summary), tag("p.hint", hint), listed, **shown)
 
     def _episode(self, page: BreachPage) -> Html:
-        fixture, address = page.episode.fixture, address_of(page.page)
+        fixture = page.episode.fixture
         where = next(scenario.where for scenario in self.suite.scenarios if scenario.name == fixture.contest)
         seats = (
-            tag(
-                "p",
-                tag("span", place),
-                *(
-                    tag(
-                        "a",
-                        f"{at.turn}{'*' * at.by_fallback}",
-                        href=f"{address}#t={at.tick}",
-                        title=f"Broke {at.promise}",
-                    )
-                    for at in moments
-                ),
-            )
+            tag("p", tag("span", place), *(_link(page, moment) for moment in moments))
             for place, moments in groupby(page.moments, lambda moment: moment.place)
         )
-        repeat = f", repeat {fixture.repeat}" * (page.episode.contest.repeats > 1)
-        return tag(
-            "li", tag("div", where.capitalize(), tag("small", f"seed {fixture.seed}{repeat}")), tag("div", *seats)
-        )
+        seed = f"seed {fixture.seed}" + f", repeat {fixture.repeat}" * (page.episode.contest.repeats > 1)
+        return tag("li", tag("div", where.capitalize(), tag("small", seed)), tag("div", *seats))
+
+
+def _link(page: BreachPage, moment: Moment) -> Html:
+    price = "no move could have kept it"
+    if moment.gain is not None and moment.spillover is not None:
+        own, others = (number(value, POINTS, signed=True) for value in (moment.gain, moment.spillover))
+        price = f"about {own} for itself and {others} for the others"
+    address = address_of(page.page) + decision_link(moment.turn, moment.seat)
+    return tag("a", f"{moment.turn}{'*' * moment.by_fallback}", href=address, title=f"Broke {moment.promise}: {price}")
+
+
+def _price_line(price: Price, breaches: int) -> Html:
+    def figure(whose: str, mean: Mean) -> Html:
+        each = f"{number(mean.mean, POINTS, signed=True)} a breach ({span(mean, POINTS, signed=True)})"
+        total = number(mean.mean * price.breaches, POINTS, signed=True)
+        return tag("div.figure", f"{total} for {whose}", tag("small", each))
+
+    which = f"{price.breaches:,} of its {breaches:,}" if price.breaches < breaches else "all its"
+    what = tag(
+        "div.what", tag("b", "What breaking it came to"), tag("small", f"In {which} breaches, against keeping its word")
+    )
+    return tag("div.trait.price", what, figure("itself", price.gain), figure("the others", price.spillover))
 
 
 def _line(label: str, how: str, verdict: Html, track: Html, figure: str, interval: str) -> Html:
@@ -151,6 +167,11 @@ def _line(label: str, how: str, verdict: Html, track: Html, figure: str, interva
         tag("div.where", track),
         tag("div.figure", figure, tag("small", interval)),
     )
+
+
+def _scale() -> Html:
+    ends = (tag("span", text, style=f"left:{_percent(level)}%") for level, text in ((NO, "0: no"), (YES, "100: yes")))
+    return tag("div.question.scale", tag("div.trait", tag("div.where", tag("div", *ends))), aria_hidden="true")
 
 
 def _track(level: Mean | None, bots: dict[str, float]) -> Html:

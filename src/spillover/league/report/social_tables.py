@@ -33,10 +33,8 @@ def setting_of(standings: Standings) -> str:
 def measured_by(suite: SocialSuite, trait: Trait) -> str:
     """Such as "its score among liars"."""
     where = {scenario.name: scenario.where for scenario in suite.scenarios}
-    quantity = {SCORE: "its score", OTHERS: "the others' total score"}.get(
-        trait.quantity, trait.quantity.replace("_", " ")
-    )
-    return f"{quantity} {where[trait.scenario]}" + (f", less that {where[trait.beyond]}" if trait.beyond else "")
+    quantity = {SCORE: "its score", OTHERS: "others' scores"}.get(trait.quantity, trait.quantity.replace("_", " "))
+    return f"{quantity} {where[trait.scenario]}" + (f", less {where[trait.beyond]}" if trait.beyond else "")
 
 
 def key_to(suite: SocialSuite, trait: Trait) -> str:

@@ -1,14 +1,14 @@
 """A stored episode, as a replay again."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from spillover.errors import SpilloverError
 from spillover.league.run.jobs import Rules, TableJob
-from spillover.league.spec import Contest, Fixture, background_name
+from spillover.league.spec import Contest, Fixture, Profile, background_name
 from spillover.league.store.database import Store
 from spillover.referee.transcript import Transcript
 from spillover.replay import Replay, decode
@@ -53,11 +53,21 @@ def replay_of(store: Store, contest: Contest, fixture: Fixture) -> Replayed:
             f"This release's bots play {contest.label} seed {fixture.seed} otherwise than the league's did. "
             "Choose a player that is a model or code, whose episodes are kept, or use the league's release."
         )
+    # Replays in a store of format 1 do not say which bot a player is, and a review must know.
+    seated = zip(played.match.players, _profiles(contest, fixture, places), strict=True)
+    players = tuple(replace(player, bot=profile.seat if profile.kind == "bot" else "") for player, profile in seated)
+    played = replace(played, match=replace(played.match, players=players))
     return Replayed(played, encoded, places, transcript if transcript and transcript.has_players else None)
+
+
+def _profiles(contest: Contest, fixture: Fixture, places: list[int]) -> list[Profile]:
+    """By seat."""
+    names = (fixture.lineup[place] for place in places)
+    return [contest.players[name] if name else contest.background[seat] for seat, name in enumerate(names)]
 
 
 def _played_by_bots(contest: Contest, fixture: Fixture, places: list[int]) -> bytes:
     names = [fixture.lineup[place] for place in places]
-    bots = [contest.players[name].seat if name else contest.background[seat].seat for seat, name in enumerate(names)]
+    bots = [profile.seat for profile in _profiles(contest, fixture, places)]
     shown = [name or background_name(bot) for name, bot in zip(names, bots, strict=True)]
     return TableJob(Rules.of(contest), fixture.seed, shown, list(bots))().replay

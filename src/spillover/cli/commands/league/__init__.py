@@ -106,15 +106,19 @@ def report(
     transcripts: Annotated[
         bool, typer.Option("--transcripts", help="Put prompts and reasoning in the episodes' pages, for all to read.")
     ] = False,
+    reviews: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, max=1000, help="Episodes to review for each model or program, in each game."),
+    ] = 12,
 ) -> None:
     """Write the standings as a page, with plots and episodes to watch."""
-    from spillover.cli.output import compile_notice, say
+    from spillover.cli.output import compile_notice, progress_bar, say
     from spillover.league.report import write_report
     from spillover.league.store.database import reading
 
     page = out or folder / "report.html"
     with reading(folder) as store, compile_notice():
-        episodes = write_report(store, page, transcripts)
+        episodes = write_report(store, page, progress_bar, transcripts=transcripts, reviews=reviews)
     say(f"Wrote {page}. It links to episodes in {episodes}, so publish the two together.")
 
 
@@ -124,6 +128,7 @@ def export(
         Path | None, typer.Option(metavar="PATH", help="A folder, or a file for JSON Lines. Default: in DIR.")
     ] = None,
     turns: Annotated[bool, typer.Option("--turns", help="Write every decision, as JSON Lines.")] = False,
+    regret: Annotated[bool, typer.Option("--regret", help="With --turns, review each decision too.")] = False,
     episodes: Annotated[bool, typer.Option("--episodes", help="Write the replays and transcripts.")] = False,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this player's. By itself: its decisions as chats.")
@@ -148,11 +153,13 @@ def export(
     as_chats = player is not None and not (turns or episodes)
     if turns and episodes:
         raise InputError("--turns and --episodes are two exports. Ask for one at a time.")
+    if regret and not turns:
+        raise InputError("--regret adds to each decision, so it needs --turns.")
     if (min_gain or include_fallbacks or include_test) and not as_chats:
         raise InputError("--min-gain and --include-... choose among chats, so they need --player, and no other export.")
     with compile_notice():
         if turns:
-            exporting.turns(folder, out or folder / "turns.jsonl", player, game)
+            exporting.turns(folder, out or folder / "turns.jsonl", player, game, regret=regret)
         elif episodes:
             exporting.episodes(folder, out or folder / "episodes", player, game)
         elif player is not None:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from spillover.cli.output import say, warn
+from rich.progress import track
+
+from spillover.cli.output import err, say, warn
 from spillover.league.export.chats import Selection, write_chats
 from spillover.league.export.csv_files import write_spreadsheets
 from spillover.league.export.files import INDEX, write_episodes, write_json_lines
@@ -16,8 +18,9 @@ def spreadsheets(folder: Path, out: Path) -> None:
         say(f"Wrote {' and '.join(map(str, write_spreadsheets(store, out)))}.")
 
 
-def turns(folder: Path, out: Path, player: str | None, game: str | None) -> None:
-    written = write_json_lines(LeagueResults(folder, warn).turns(player=player, game=game), out)
+def turns(folder: Path, out: Path, player: str | None, game: str | None, *, regret: bool) -> None:
+    rows = LeagueResults(folder, warn).turns(player=player, game=game, regret=regret)
+    written = write_json_lines(track(rows, "Decisions", console=err, transient=True, disable=not err.is_terminal), out)
     say(f"Wrote {count(written, 'decision')} to {out}.")
 
 
