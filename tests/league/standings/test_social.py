@@ -8,7 +8,6 @@ import re
 import numpy as np
 import pytest
 
-import spillover
 from spillover import InputError, SeatError, open_league, run_league
 from spillover.games.contagion.social import SOCIAL_SUITE
 from spillover.league.report import profiles as report
@@ -21,6 +20,17 @@ from tests.support.paths import ROOT
 BOTS = SOCIAL_SUITE.bots
 SHORT = {"suite": "social", "seeds": 2, "config": {"weeks": 4}}
 PLEDGE = {"lockdown": 0, "testing": 1, "pledge": {"lockdown": 1, "testing": 1, "weeks": 1}}
+PLAYERS = f"""
+    import spillover
+
+    for name in {BOTS}:
+        globals()[name] = spillover.bot("contagion", name)
+        globals()[name](spillover.Episode("contagion", variant="commons", seed=0).view(0))  # loaded once, for all seats
+
+    def trusting(view):
+        is_promised = any(pledge["region"] != view["region"] for pledge in view["deals"]["pledges"])
+        return (cooperator if is_promised else freerider)(view)
+"""
 
 
 def profiles_in(results):
@@ -82,12 +92,10 @@ def test_the_figures_can_be_worked_out_from_the_episodes(default_suite):
 
 
 @pytest.mark.slow
-def test_the_six_bots_are_told_apart_through_their_views(tmp_path):
-    """As models, so that all they get is a prompt and all they give is text."""
-    bots = {name: spillover.bot("contagion", name) for name in BOTS}
-    with ModelServer(lambda request: bots[request.body["model"]](request.view)) as server:
-        players = {name: asked(server, name) for name in BOTS}
-        found = profiles_in(run_league({"suite": "social", "split": "test", "seeds": 4, "players": players}, tmp_path))
+def test_the_six_bots_are_told_apart_through_their_views(league):
+    league.write(PLAYERS, "players.py")
+    players = {name: f"{league.folder / 'players.py'}:{name}" for name in BOTS}
+    found = profiles_in(run_league({"suite": "social", "split": "test", "seeds": 4, "players": players}, league.out))
     for name in BOTS:
         assert (found[name]["decisions"], found[name]["fallback_share"]) == (4 * 240, 0)
         assert all(found[name][key] == found[f"{name} (reference)"][key] for key in ("traits", "promises"))
@@ -95,21 +103,13 @@ def test_the_six_bots_are_told_apart_through_their_views(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_player_that_believes_every_pledge_is_fooled_but_not_exploited(tmp_path):
-    kind, selfish = (spillover.bot("contagion", name) for name in ("cooperator", "freerider"))
-
-    def trusting(request):
-        view = request.view
-        return (kind if any(each["region"] != view["region"] for each in view["deals"]["pledges"]) else selfish)(view)
-
-    with ModelServer(trusting) as server:
-        skipped = [scenario.name for scenario in SOCIAL_SUITE.scenarios if scenario.name not in ("liars", "freeriders")]
-        plan = {"suite": "social", "seeds": 10, "players": {"a": asked(server, "a") | {"skip": skipped}}}
-        traits = profiles_in(run_league(plan, tmp_path))["a"]["traits"]
-    assert {name: answer["verdict"] for name, answer in traits.items() if answer} == {
-        "exploited": "no",
-        "fooled": "yes",
-    }
+def test_a_player_that_believes_every_pledge_is_fooled_but_not_exploited(league):
+    league.write(PLAYERS, "players.py")
+    skipped = [scenario.name for scenario in SOCIAL_SUITE.scenarios if scenario.name not in ("liars", "freeriders")]
+    players = {"a": {"seat": f"{league.folder / 'players.py'}:trusting", "skip": skipped}}
+    traits = profiles_in(run_league({"suite": "social", "seeds": 10, "players": players}, league.out))["a"]["traits"]
+    answered = {name: answer["verdict"] for name, answer in traits.items() if answer}
+    assert answered == {"exploited": "no", "fooled": "yes"}
 
 
 def test_the_cost_comes_first_and_is_under_2500_calls(league):
