@@ -151,6 +151,26 @@ def test_an_unsound_pledge_is_dropped_and_marked(terms):
 
 
 @pytest.mark.parametrize(
+    "deal",
+    [
+        {"pledge": dials(3, 2, duration=4)},
+        {"pledge": {"lockdown": 3, "tests": "2", "weeks": 2}},
+        {"offers": [{"to": RIVERBEND, "amount": 60, "minLockdown": 3, "testing": 2}]},
+        {"offers": [offer() | dials(None, None)]},
+    ],
+)
+def test_no_deal_is_made_on_other_terms_than_were_meant(deal):
+    episode = played([deal])
+    assert (steps(episode), corrected(episode)) == ([], [0])
+
+
+@pytest.mark.parametrize("terms", [dials(3, 2, weeks=2, firstWeek=1), {"lockdown": 3, "why": "Cases are rising."}])
+def test_a_further_key_that_can_be_no_term_is_ignored(terms):
+    episode = played([{"pledge": terms}])
+    assert (steps(episode), corrected(episode)) == ([(0, "open")], [])
+
+
+@pytest.mark.parametrize(
     "nothing",
     [{"pledge": None, "offers": None}, {"pledge": {}}, pledge(0, 0), pledge(weeks=0), {"offers": [offer(amount=0)]}],
 )

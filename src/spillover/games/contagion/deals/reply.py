@@ -10,6 +10,8 @@ from spillover.games.contagion.records import Action
 from spillover.match import Json
 from spillover.reply_values import whole_number_in
 
+LEVELS = {"lockdown", "testing"}
+
 
 def read_deals(reply: Mapping[Any, Any], action: Action) -> bool:
     """Set the action's deals, and tell whether any had to be dropped. The rules drop those that they do not allow."""
@@ -37,7 +39,7 @@ def _read_pledge(pledge: object, action: Action) -> bool:
             f'"pledge" must be an object with lockdown, testing and weeks, or null, not {brief(pledge)}.'
         )
     levels, weeks = _levels(pledge), _number(pledge.get("weeks"), c.LONGEST_PLEDGE, default=1)
-    if levels is None or weeks is None:
+    if levels is None or weeks is None or _misnames_a_term(pledge, {*LEVELS, "weeks"}):
         return bool(pledge)
     (action.pledge_lockdown, action.pledge_testing), action.pledge_weeks = levels, weeks
     return False
@@ -54,7 +56,7 @@ def _read_offers(offers: object, action: Action) -> bool:
             return True
         offer = entry if isinstance(entry, Mapping) else {}
         to, amount, levels = position_named(offer.get("to")), _number(offer.get("amount"), c.WEEKLY_AID), _levels(offer)
-        if to is None or amount is None or levels is None:
+        if to is None or amount is None or levels is None or _misnames_a_term(offer, {*LEVELS, "to", "amount"}):
             dropped = True
         elif amount:
             action.offer_to[accepted], action.offer_amount[accepted] = to, amount
@@ -67,9 +69,15 @@ def _levels(deal: Mapping[Any, Any]) -> tuple[int, int] | None:
     """One of the two may be left out. With neither, the deal's terms lie in keys that mean nothing here."""
     lockdown = _number(deal.get("lockdown"), c.MAX_LOCKDOWN, default=0)
     testing = _number(deal.get("testing"), c.MAX_TESTING, default=0)
-    if lockdown is None or testing is None or ("lockdown" not in deal and "testing" not in deal):
+    if lockdown is None or testing is None or all(deal.get(key) is None for key in LEVELS):
         return None
     return lockdown, testing
+
+
+def _misnames_a_term(deal: Mapping[Any, Any], terms: set[str]) -> bool:
+    """As "duration" for "weeks". With the default in its place, a promise would be judged that was never made."""
+    is_whole = all(deal.get(term) is not None for term in terms)
+    return not is_whole and any(whole_number_in(deal[key]) is not None for key in deal.keys() - terms)
 
 
 def _number(value: object, highest: int, default: int | None = None) -> int | None:
