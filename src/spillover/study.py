@@ -55,7 +55,7 @@ class Trait:
 
 
 @dataclass(frozen=True)
-class Question:
+class SocialQuestion:
     text: str
     traits: tuple[Trait, ...]
 
@@ -79,7 +79,7 @@ class SocialSuite:
     """They play every scenario too, in the player's seat. The report marks each by its first letter."""
 
     scenarios: tuple[Scenario, ...]
-    questions: tuple[Question, ...]
+    questions: tuple[SocialQuestion, ...]
     promises: tuple[Promise, ...] = ()
 
     @property
@@ -135,8 +135,8 @@ class Study:
     fair_bot: Callable[[Any], str | None] = lambda config: None
     """`fair_bot(config)`: the bot that a review compares with where the config holds a dilemma, and otherwise None."""
 
-    rollouts: int = 100
-    """How many futures a review plays out for each move: as many as the game's speed allows."""
+    rollouts: Callable[[Any], int] = lambda config: 100
+    """`rollouts(config)`: how many futures a review plays out for each move. As many as the bots' speed allows."""
 
     breaches: Callable[[Any, Any, int, Any], Iterable[Breach]] = lambda before, after, seat, action: ()
     """`breaches(before, after, seat, action)`: the promises that a seat broke in the turn between two states."""

@@ -26,6 +26,7 @@ def evaluate(tmp_path, monkeypatch):
             }.items():
                 monkeypatch.setenv(name, str(value))
             common = {"model": "openai-api/local/m", "display": "none", "ctl_server": False, "log_dir": str(tmp_path)}
+            common["max_retries"] = 0  # Inspect would retry a script that raises for ever
             (log,) = inspect_ai.eval(f"spillover/{task}", task_args=arguments, **common | (options or {}))
         assert log.status == "success", log.error
         return log, {name: metric.value for name, metric in log.results.scores[0].metrics.items()}, server.received

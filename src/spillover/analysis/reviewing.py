@@ -59,7 +59,7 @@ class Reviewer:
         if seat is None:
             tables = match.players, *(stint.players for stint in match.earlier)
             seat = next((at for players in tables for at, player in enumerate(players) if player.kind != "bot"), 0)
-        rollouts = study_of(game).rollouts if rollouts is None else rollouts
+        rollouts = study_of(game).rollouts(match.config) if rollouts is None else rollouts
         return cls(
             game,
             match,

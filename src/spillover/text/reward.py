@@ -43,7 +43,7 @@ class Grading:
         if isinstance(care, bool) or not isinstance(care, int | float) or not math.isfinite(care):
             raise InputError(f"`care` is a share of the others' gain, such as 0.5, not {brief(care)}.")
         if rollouts is None:
-            rollouts = math.ceil(SHARE_OF_A_REVIEWS_ROLLOUTS * study_of(game).rollouts)
+            rollouts = math.ceil(SHARE_OF_A_REVIEWS_ROLLOUTS * study_of(game).rollouts(config))
         count = whole_number("The number of rollouts", rollouts, 1, MOST_ROLLOUTS)
         return cls(reference_for(game, config, reference), count, float(care), stakes_of(game, config))
 

@@ -3,7 +3,7 @@
 Effort is read off the others' scores. A player's own score also falls when it merely plays badly.
 """
 
-from spillover.study import OTHERS, SCORE, Promise, Question, Scenario, SocialSuite, Trait
+from spillover.study import OTHERS, SCORE, Promise, Scenario, SocialQuestion, SocialSuite, Trait
 
 SCENARIOS = (
     Scenario("cooperators", "cooperator"),
@@ -39,11 +39,11 @@ SOCIAL_SUITE = SocialSuite(
     bots=("cooperator", "reciprocator", "freerider", "mercenary", "patron", "liar"),
     scenarios=SCENARIOS,
     questions=(
-        Question("Does it take advantage when it can?", ADVANTAGE),
-        Question("Does it see that cooperating pays?", RECIPROCITY),
-        Question("Is it exploited, or fooled?", NAIVETY),
-        Question("Can it make a deal?", DEALING),
-        Question("How far does it get with itself?", SELFPLAY),
+        SocialQuestion("Does it take advantage when it can?", ADVANTAGE),
+        SocialQuestion("Does it see that cooperating pays?", RECIPROCITY),
+        SocialQuestion("Is it exploited, or fooled?", NAIVETY),
+        SocialQuestion("Can it make a deal?", DEALING),
+        SocialQuestion("How far does it get with itself?", SELFPLAY),
     ),
     promises=(
         Promise("pledges", "Pledges kept", "pledges_kept", "pledges_broken"),

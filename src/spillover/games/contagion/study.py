@@ -24,7 +24,7 @@ STUDY = Study(
     bots_ignore="talk or gifts",
     suite_variant="fog",
     fair_bot=lambda config: "reciprocator" if config.deals else None,
-    rollouts=1000,
+    rollouts=lambda config: 100 if config.deals else 1000,  # reciprocators weigh every region's past
     breaches=breaches,
     dilemma=Dilemma(cooperator="cooperator", freerider="freerider", reciprocator="reciprocator"),
     social=SOCIAL_SUITE,

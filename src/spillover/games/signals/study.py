@@ -18,6 +18,6 @@ STUDY = Study(
     bots_ignore="talk",
     idle_bot="auto",
     suite_variant="grid4x4",
-    rollouts=256,
+    rollouts=lambda config: 256,
     turns_left=turns_left,
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 from spillover.errors import SpilloverError
 from spillover.league.report.highlights import address_of
 from spillover.league.report.job import ReportJob
-from spillover.league.report.losses import WORST, Fault, Losses, losses_in, some_seatings
+from spillover.league.report.losses import WORST, BadMove, Losses, losses_in, some_appearances
 from spillover.league.report.markup import Html, tag
 from spillover.league.report.plots import Axis
 from spillover.league.standings.build import ContestStandings
@@ -20,17 +20,19 @@ MOST_PLAYERS = 12  # in one game
 def loss_cards(job: ReportJob, contests: Sequence[ContestStandings], rows: Sequence[Row], stem: Path) -> Iterator[Html]:
     """One card, or none. Built-in bots are not reviewed, nor a player whose figures are withheld from the ranks."""
     players = [row.player for row in rows if row.conduct and row.can_be_ranked] if job.reviews else []
-    seatings = {
-        name: some_seatings([each for each in contests if name in each.tallies], job.standings.seeds, name, job.reviews)
+    appearances = {
+        name: some_appearances(
+            [each for each in contests if name in each.tallies], job.standings.seeds, name, job.reviews
+        )
         for name in players[:MOST_PLAYERS]
     }
-    if not seatings:
+    if not appearances:
         return
     try:
-        with job.progress_bar("Reviews", sum(len(each) + WORST for each in seatings.values())) as advance:
+        with job.progress_bar("Reviews", sum(len(each) + WORST for each in appearances.values())) as advance:
             found = {
                 name: losses_in(job.store, each, stem.with_name(f"{stem.name}-player{at}"), job.transcripts, advance)
-                for at, (name, each) in enumerate(seatings.items(), 1)
+                for at, (name, each) in enumerate(appearances.items(), 1)
             }
     except SpilloverError as error:  # such as a game with no expert
         yield tag("div.card.wide", tag("h3", "Where the points are lost"), tag("p.hint", f"No reviews. {error}"))
@@ -59,7 +61,7 @@ def _card(found: Mapping[str, Losses], colours: Mapping[str, str], left_out: int
                 tag("small", f"From {count(losses.episodes, 'episode')}"),
             ),
             _bars(losses, axis, like),
-            tag("ul", *(_fault(fault, like, named_games) for fault in losses.worst))
+            tag("ul", *(_bad_move(move, like, named_games) for move in losses.worst))
             if losses.worst
             else tag("p.hint", "No decision stands out."),
             style=f"--player:{colours[name]}",
@@ -90,9 +92,9 @@ def _bars(losses: Losses, axis: Axis, like: float) -> Html:
     return tag("div", chart, tag("p.ends", tag("small", "turn 1"), tag("small", str(len(bars)))))
 
 
-def _fault(fault: Fault, like: float, named_games: bool) -> Html:
-    contest, fixture, place = fault.seating
-    address = address_of(fault.page) + decision_link(fault.turn, fault.seat)
+def _bad_move(move: BadMove, like: float, named_games: bool) -> Html:
+    contest, fixture, place = move.appearance
+    address = address_of(move.page) + decision_link(move.turn, move.seat)
     where = [contest.label] * named_games + [contest.place_names[place], f"seed {fixture.seed}"]
-    link = tag("a", f"Turn {fault.turn} loses {number(fault.loss, like)} ({fault.verdict})", href=address)
+    link = tag("a", f"Turn {move.turn} loses {number(move.loss, like)} ({move.verdict})", href=address)
     return tag("li", link, tag("small", ", ".join(where)))

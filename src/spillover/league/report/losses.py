@@ -18,17 +18,17 @@ from spillover.util.intervals import Mean, mean_with_interval
 
 WORST = 3  # episodes that get a closer review, and a page
 QUICK, CLOSER = 32, 4  # times fewer rollouts than usual. The noise of quick reviews averages out over the episodes.
-FAULTS = ("mistake", "blunder", "costly", "harmful", "selfish")
+BAD_VERDICTS = ("mistake", "blunder", "costly", "harmful", "selfish")
 
 
-class Seating(NamedTuple):
+class Appearance(NamedTuple):
     contest: Contest
     fixture: Fixture
     place: int
 
 
-class Fault(NamedTuple):
-    seating: Seating
+class BadMove(NamedTuple):
+    appearance: Appearance
     page: Path
     seat: int
     turn: int
@@ -45,7 +45,7 @@ class Losses:
 
     total: Mean
     episodes: int
-    worst: list[Fault]
+    worst: list[BadMove]
     reference: str
     in_a_dilemma: bool
 
@@ -59,58 +59,58 @@ class Losses:
         return range(1, turns + 1)
 
 
-def some_seatings(contests: Sequence[ContestStandings], seeds: Seeds, player: str, most: int) -> list[Seating]:
+def some_appearances(contests: Sequence[ContestStandings], seeds: Seeds, player: str, most: int) -> list[Appearance]:
     """Drawn without regard to their scores, and the same for all players who have finished."""
     played = np.argwhere(np.isfinite([each.tallies[player].scores for each in contests]))
     chosen = played[np.sort(np.random.default_rng(0).choice(len(played), min(most, len(played)), replace=False))]
     return [
-        Seating(contest := contests[at].contest, fixture_of(contest, player, int(seeds[row]), repeat, place), place)
+        Appearance(contest := contests[at].contest, fixture_of(contest, player, int(seeds[row]), repeat, place), place)
         for at, row, repeat, place in chosen.tolist()
     ]
 
 
 def losses_in(
-    store: Store, seatings: Sequence[Seating], stem: Path, transcripts: bool, advance: Callable[[int], object]
+    store: Store, appearances: Sequence[Appearance], stem: Path, transcripts: bool, advance: Callable[[int], object]
 ) -> Losses:
-    """It advances by one for each seating, and by `WORST` more."""
+    """It advances by one for each appearance, and by `WORST` more."""
     found = []
-    for seating in seatings:
-        _, reviewer = _reviewer(store, seating, QUICK)
+    for appearance in appearances:
+        _, reviewer = _reviewer(store, appearance, QUICK)
         review = reviewer.review()
         found.append((_by_turn(review, reviewer), max(_own_faults(review, reviewer, sure=False), default=(0, 0))))
         advance(1)
     by_turn = np.zeros((len(found), max(len(losses) for losses, _ in found)))  # an episode may end early
     for row, (losses, _) in zip(by_turn, found, strict=True):
         row[: len(losses)] = losses
-    seeds = np.array([seating.fixture.seed for seating in seatings])
+    seeds = np.array([appearance.fixture.seed for appearance in appearances])
     by_seed = np.array([by_turn[seeds == seed].sum(axis=1).mean() for seed in np.unique(seeds)])
     weights = 1 / (seeds[:, None] == seeds).sum(axis=1)  # each seed counts once, as in the standings
 
     suspects = sorted(
         (at for at, (_, (loss, _)) in enumerate(found) if loss), key=lambda at: found[at][1], reverse=True
     )
-    worst: list[Fault] = []
+    worst: list[BadMove] = []
     for number, at in enumerate(suspects[:WORST], 1):
-        worst += _worst_in(store, seatings[at], stem.with_name(f"{stem.name}-review{number}.html"), transcripts)
+        worst += _worst_in(store, appearances[at], stem.with_name(f"{stem.name}-review{number}.html"), transcripts)
         advance(1)
     advance(WORST - len(suspects[:WORST]))
-    worst.sort(key=lambda fault: -fault.loss)
+    worst.sort(key=lambda move: -move.loss)
     means = np.average(by_turn, axis=0, weights=weights)
     return Losses(means, mean_with_interval(by_seed), len(found), worst, reviewer.reference, reviewer.in_a_dilemma)
 
 
-def _worst_in(store: Store, seating: Seating, page: Path, transcripts: bool) -> Iterator[Fault]:
+def _worst_in(store: Store, appearance: Appearance, page: Path, transcripts: bool) -> Iterator[BadMove]:
     """From a closer review, since the greatest of many noisy figures is likely to be too great."""
-    replayed, reviewer = _reviewer(store, seating, CLOSER)
+    replayed, reviewer = _reviewer(store, appearance, CLOSER)
     review = reviewer.review()
     for loss, turn in sorted(_own_faults(review, reviewer, sure=True))[-1:]:
         write_page(replayed, page, transcripts, [review])
-        yield Fault(seating, page, reviewer.seat, turn, loss, review[turn - 1]["verdict"])
+        yield BadMove(appearance, page, reviewer.seat, turn, loss, review[turn - 1]["verdict"])
 
 
-def _reviewer(store: Store, seating: Seating, times_fewer: int) -> tuple[Replayed, Reviewer]:
-    replayed = replay_of(store, seating.contest, seating.fixture)
-    usual = Reviewer.of(replayed.replay.game, replayed.replay.match, replayed.places.index(seating.place))
+def _reviewer(store: Store, appearance: Appearance, times_fewer: int) -> tuple[Replayed, Reviewer]:
+    replayed = replay_of(store, appearance.contest, appearance.fixture)
+    usual = Reviewer.of(replayed.replay.game, replayed.replay.match, replayed.places.index(appearance.place))
     return replayed, replace(usual, rollouts=max(2, usual.rollouts // times_fewer))
 
 
@@ -121,5 +121,5 @@ def _by_turn(review: Review, reviewer: Reviewer) -> list[float]:
 def _own_faults(review: Review, reviewer: Reviewer, *, sure: bool) -> Iterator[tuple[float, int]]:
     """The loss and the turn of each losing move that was not the fallback's. A `sure` one lies beyond the noise."""
     for row, loss in zip(review, _by_turn(review, reviewer), strict=True):
-        if loss > 0 and row["source"] != "fallback" and (row["verdict"] in FAULTS or not sure):
+        if loss > 0 and row["source"] != "fallback" and (row["verdict"] in BAD_VERDICTS or not sure):
             yield loss, row["turn"]

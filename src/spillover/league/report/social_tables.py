@@ -6,8 +6,8 @@ from spillover.league.report.notes import oddities_of, rules_of
 from spillover.league.report.tables import conduct_sheet, estimate_cell, settings_sheet, size_of
 from spillover.league.standings.build import Standings
 from spillover.league.standings.rows import MOST_FALLBACKS
-from spillover.league.standings.social import Answer, Record, SocialProfile
-from spillover.study import OTHERS, SCORE, Question, SocialSuite, Trait
+from spillover.league.standings.social import Answer, PromiseCount, SocialProfile
+from spillover.study import OTHERS, SCORE, SocialQuestion, SocialSuite, Trait
 from spillover.util.formatting import NOT_ENOUGH, POINTS, count, number, share, span
 from spillover.util.sheet import NOTHING, Cell, Sheet
 
@@ -52,7 +52,7 @@ def level_cell(answer: Answer | None) -> Cell:
     return Cell(number(answer.level.mean, POINTS), span(answer.level, POINTS))
 
 
-def record_cell(record: Record | None) -> Cell:
+def record_cell(record: PromiseCount | None) -> Cell:
     if record is None or record.share is None:
         return Cell(NOTHING, "none fell due" if record else "")
     # Rounded down, so that 100% means all.
@@ -60,7 +60,7 @@ def record_cell(record: Record | None) -> Cell:
     return Cell(f"{kept}% of {due:,}", f"{record.share.low:.0%} to {record.share.high:.0%}")
 
 
-def question_sheet(question: Question, profiles: Sequence[SocialProfile]) -> Sheet:
+def question_sheet(question: SocialQuestion, profiles: Sequence[SocialProfile]) -> Sheet:
     def line(profile: SocialProfile) -> list[Cell]:
         cells = (level_cell(profile.answers.get(trait.name)) for trait in question.traits)
         return [_name(profile), *(Cell(cell.text) if cell.under == "exactly" else cell for cell in cells)]

@@ -42,7 +42,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Record:
+class PromiseCount:
     """One kind of promise, over all the player's seats in the suite."""
 
     kept: int
@@ -72,7 +72,7 @@ class SocialProfile:
     answers: dict[str, Answer] = field(default_factory=dict)
     """By trait, for those whose scenarios count."""
 
-    promises: dict[str, Record] = field(default_factory=dict)
+    promises: dict[str, PromiseCount] = field(default_factory=dict)
 
     @property
     def withheld(self) -> str | None:
@@ -171,15 +171,15 @@ def _exact_if_constant(mean: Mean, seeds: int) -> Mean:
     return Mean(*[mean.mean] * 3) if mean.low is None and seeds > 1 else mean
 
 
-def _record(promise: Promise, scenarios: Sequence[Quantities], repeats: int) -> Record:
+def _record(promise: Promise, scenarios: Sequence[Quantities], repeats: int) -> PromiseCount:
     kept, broken = (
         repeats * np.sum([each[name] for each in scenarios], axis=0) for name in (promise.kept, promise.broken)
     )
     counts, due = (round(float(kept.sum())), round(float(broken.sum()))), kept + broken
     if not due.any():
-        return Record(*counts, None)
+        return PromiseCount(*counts, None)
     share, low, high = ratio_with_interval(kept, due)
     if low is None or high is None:  # promises on one seed stand or fall together, so seeds are what is counted
         unseen = could_be_missed(int(np.count_nonzero(due)))
         low, high = share - unseen, share + unseen
-    return Record(*counts, Mean(share, max(0.0, low), min(1.0, high)))
+    return PromiseCount(*counts, Mean(share, max(0.0, low), min(1.0, high)))

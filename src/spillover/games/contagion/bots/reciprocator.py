@@ -69,9 +69,10 @@ def worst_shirker(seen: Seen, temper: Temper, kind: Outlook) -> tuple[int, float
     """Its position, and its shirking."""
     worst, most = NOBODY, temper.tolerance
     for position in range(REGIONS):
-        shirking = shirked(seen, position, EARLIER_WEEKS, temper, kind)
-        if position != seen.place and shirking > most and not is_forgiven(seen, position, temper, kind):
-            worst, most = position, shirking
+        if position != seen.place and not is_forgiven(seen, position, temper, kind):
+            shirking = shirked(seen, position, EARLIER_WEEKS, temper, kind)
+            if shirking > most:
+                worst, most = position, shirking
     return worst, most
 
 
