@@ -7,6 +7,8 @@ import pytest
 
 import spillover
 from spillover.league.run import references
+from spillover.league.standings.build import standings_of
+from spillover.league.store.database import reading
 from tests.support.model_server import ModelServer
 
 STEADY = {"lockdown": 2, "testing": 3}
@@ -77,9 +79,14 @@ def test_a_game_that_a_limit_cuts_short_is_not_scored(evaluate):
     assert (log.results.scores[0].scored_samples, log.results.scores[0].unscored_samples) == (0, 1)
 
 
-def test_the_social_task_seats_the_model_among_each_kind_of_neighbour(evaluate):
+def test_the_social_task_seats_the_model_as_the_suite_does(evaluate, tmp_path):
     liar = spillover.bot("contagion", "liar")
-    log, figures, _ = evaluate("social", lambda request: json.dumps(liar(request.view)), seeds=1, config={"weeks": 6})
-    among = spillover.simulate("contagion", ["liar"], fill="patron", variant="commons", config={"weeks": 6}, seeds=[0])
-    assert (len(log.samples), figures["patrons_score"]) == (7, among[0, 0])
+    log, figures, _ = evaluate("social", lambda request: json.dumps(liar(request.view)), seeds=2, config={"weeks": 6})
+    plan = {"suite": "social", "config": {"weeks": 6}, "seeds": 2, "players": {"own": "liar"}}
+    spillover.run_league(plan, tmp_path / "league")
+    with reading(tmp_path / "league") as store:
+        contests = standings_of(store).contests
+    wanted = {each.contest.label: each.tallies["own"].by_seed.mean() for each in contests}
+    assert (len(log.samples), len(wanted)) == (14, 7)
+    assert {name: figures[f"{name}_score"] for name in wanted} == pytest.approx(wanted)
     assert figures["cooperators_pledges_broken"] > 0

@@ -173,7 +173,7 @@ def social(
     scenario: str | list[str] | None = None,
     variant: str | None = None,
     seeds: int | list[int] = 10,
-    seat: int = 0,
+    seat: int | None = None,
     split: str = "dev",
     config: Json | None = None,
     prompt: str = "",

@@ -78,6 +78,7 @@ def seatings_for(
     is_selfplay = seat == "all" or (seat is None and rules.shared_score)
     plan = {"game": game, "variant": variant, "config": config or {}, "seeds": seeds, "split": split, "background": bot}
     plan |= {"format": "selfplay" if is_selfplay else "solo", "references": references, "players": {bot: bot}}
+    plan["places"] = "one" if scenario and not is_selfplay else "every"
     if is_selfplay or seat is None:
         tables = [everyone] if is_selfplay else [[number] for number in everyone]
     else:
@@ -88,7 +89,9 @@ def seatings_for(
             standings = standings_of(store)
     contest, scale, numbers = standings.contests[0].contest, standings.contests[0].scale, standings.seeds.tolist()
     baselines = simulate(game, fill=bot, config=contest.config, seeds=numbers).tolist()
-    roles = places_for(rules, rules.config.resolve(contest.config), numbers) * contest.places_are_roles
+    places = places_for(rules, rules.config.resolve(contest.config), numbers)
+    roles = places * contest.places_are_roles
+    is_dealt = np.take_along_axis(contest.places_played(standings.seeds), places, axis=1)
     lines = scale.lines() if isinstance(scale, Scale) else None
     return [
         Seating(
@@ -103,4 +106,5 @@ def seatings_for(
         )
         for row, seed in enumerate(numbers)
         for seats in tables
+        if seat is not None or is_dealt[row, seats[0]]
     ]
