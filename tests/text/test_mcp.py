@@ -8,6 +8,11 @@ import subprocess
 from mcp import Client, StdioServerParameters
 
 import spillover
+from spillover.episode import match_of
+from spillover.games import find_game
+from spillover.referee.turns import Referee
+from spillover.seats.model.connections import Connections
+from spillover.text.mcp_server import AgentSeat, server_for
 from tests.support.command import SPILLOVER, environment
 
 STEADY = {"lockdown": 2, "testing": 3}
@@ -59,6 +64,17 @@ def test_it_takes_any_seat_beside_code_that_prints_and_keeps_the_turns_if_the_cl
     assert session(tmp_path, "contagion --seat noisy.py:decide --seat agent --out a.replay", play).startswith("Turn 2")
     episode = spillover.load(tmp_path / "a.replay")
     assert (episode.turn, episode.players[1].name, episode.stop_cause) == (1, "agent", "interrupted")
+
+
+def test_an_agent_may_observe_while_it_acts():
+    async def play():
+        seat, match = AgentSeat(""), match_of(spillover.Episode("contagion", seed=1))
+        referee = Referee(find_game("contagion"), match, [seat, *["sentinel"] * 5], Connections())
+        server = server_for(seat, "contagion", asyncio.create_task(referee.run()))
+        await server.call_tool("observe", {})
+        return await asyncio.gather(server.call_tool("act", {"reply": STEADY}), server.call_tool("observe", {}))
+
+    assert [result.content[0].text[:6] for result in asyncio.run(play())] == ["Turn 2"] * 2
 
 
 def test_a_signal_writes_what_was_played(tmp_path):

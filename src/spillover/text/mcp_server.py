@@ -55,7 +55,8 @@ def server_for(seat: AgentSeat, game: str, ending: "asyncio.Task[str]") -> MCPSe
     one_at_a_time = asyncio.Lock()
 
     async def open_question() -> Request | None:
-        await asyncio.wait([seat.question, ending], return_when=asyncio.FIRST_COMPLETED)  # type: ignore[type-var]
+        while not (seat.question.done() or ending.done()):  # a call beside this one may answer it first
+            await asyncio.wait([seat.question, ending], return_when=asyncio.FIRST_COMPLETED)  # type: ignore[type-var]
         if ending.done() and (error := ending.exception()):
             raise ToolError(f"The game cannot go on. {error}")
         return None if ending.done() else seat.question.result()
