@@ -70,6 +70,17 @@ def test_the_expert_earns_nothing_and_nonsense_less_than_any_valid_reply(game):
     assert "no JSON object" in nonsense[0][1]["problem"]
 
 
+@pytest.mark.parametrize("wrapped", [[{"role": "assistant", "content": STEADY}], {"content": STEADY}, STEADY.encode()])
+def test_a_reply_that_is_still_in_its_wrapping_is_refused_and_not_charged(wrapped):
+    env = spillover.text_env("contagion")
+    env.reset(seed=1)
+    with pytest.raises(InputError, match="a model's text"):
+        env.step(wrapped)
+    with pytest.raises(InputError, match="a model's text"):
+        spillover.grade(next(spillover.positions("contagion", 1))["position"], wrapped)
+    assert env.episode().turn == 0
+
+
 def test_nonsense_does_not_pay_on_the_plain_score_either():
     env = spillover.text_env("contagion", variant="fog", reward="score")
     env.reset(seed=1)

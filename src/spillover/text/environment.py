@@ -57,7 +57,7 @@ class TextEnv:
         turns = {seat: OpenTurn.of(game, match, seat, tries=1) for seat in learners}
         decisions = {seat: bot_decision(game, bot, match, seat) for seat, bot in self.lineup.bots.items()}
         for (seat, turn), reply in zip(turns.items(), texts, strict=True):
-            turn.take(reply)
+            turn.take(checked_text(reply))
             decisions[seat] = turn.decision or fallback_decision(game, match, seat, turn.cause)
         after = match.after([decisions[seat] for seat in range(game.seats)])
         rewards, infos = zip(*(self._outcome(game, match, after, *turn) for turn in turns.items()), strict=True)
@@ -127,6 +127,13 @@ def text_env(
         Grading.of(rules, settings, reference, rollouts, care),
         settings.seed if "seed" in settings.model_fields_set else None,
     )
+
+
+def checked_text(reply: object) -> str:
+    """Anything else is the caller's mistake, and must not be charged to the model."""
+    if not isinstance(reply, str):
+        raise InputError(f"A reply is a model's text, such as completion[0]['content'], not {brief(reply)}.")
+    return reply
 
 
 def lineup_of_bots(game: Game, seat: Seats, opponents: str | Sequence[str] | None) -> Lineup:

@@ -22,7 +22,7 @@ from spillover.match import AnyMatch, Decision, Json, Match
 from spillover.replies.open_turn import OpenTurn
 from spillover.seats.prompts import chat, system_prompt
 from spillover.study import study_of
-from spillover.text.environment import TRAINING_SEEDS, lineup_of_bots, players_of
+from spillover.text.environment import TRAINING_SEEDS, checked_text, lineup_of_bots, players_of
 from spillover.text.reward import INVALID, Choice, Grading
 from spillover.util.validation import whole_number
 
@@ -93,11 +93,9 @@ def grade(position: str, text: str) -> float:
     """The reward that `text_env` gives for this reply in this position. It depends on nothing else."""
     if not isinstance(position, str):
         raise InputError(f"A position is the string in a row of `positions`, not {brief(position)}.")
-    if not isinstance(text, str):
-        raise InputError(f"A reply to grade is a model's text, such as completion[0]['content'], not {brief(text)}.")
     choice = _choice_in(position)
     turn = OpenTurn.of(choice.game, choice.match, choice.seat, tries=1)
-    turn.take(text)
+    turn.take(checked_text(text))
     if not turn.decision:
         return INVALID
     decisions = [
