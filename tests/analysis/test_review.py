@@ -195,3 +195,10 @@ def test_a_default_in_the_last_week_gains_exactly_what_it_costs_the_one_who_was_
 def test_a_released_replay_is_reviewed(game):
     rows = spillover.review(spillover.load(SAMPLES / f"{game}-format-1.replay"), rollouts=2)
     assert [(row["turn"], row["source"]) for row in rows] == [(1, "retry"), (2, "player")]
+
+
+def test_the_command_names_everyone_who_played_the_seat(tmp_path):
+    start = spillover.play("contagion", ["idle"], seed=1, config={"weeks": 4}).at(3)
+    spillover.play("contagion", ["expert"], start=start, out=tmp_path / "a.replay")
+    printed = CliRunner().invoke(build_app(), ["review", str(tmp_path / "a.replay")], catch_exceptions=False).stdout
+    assert ": idle, then expert from turn 4" in printed

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
 from spillover.analysis.reviewing import Review
@@ -20,7 +21,7 @@ LEGEND = "Regret is the points that a move lost, and error its standard error. S
 
 def print_review(episode: Episode, review: Review, file: Path) -> None:
     aliases, seat, like = find_game(episode.game).aliases(match_of(episode)), review.seat, review.stakes
-    paragraph(one_line(f"Seat {seat}, {aliases[seat]}: {episode.players[seat].name}"), style="bold")
+    paragraph(one_line(f"Seat {seat}, {aliases[seat]}: {_players_of(episode, seat)}"), style="bold")
     lines = [
         [
             row["turn"],
@@ -58,6 +59,12 @@ def summary_of(review: Review) -> list[str]:
     for row in _worst_of(review):
         lines.append(" ".join([_loss_in(row, review.stakes), *_moves_in(row, review.reference)]))
     return lines + review.notes
+
+
+def _players_of(episode: Episode, seat: int) -> str:
+    names = [episode.players_in(turn)[seat].name for turn in range(1, episode.turn + 1)] or [episode.players[seat].name]
+    changes = (f"{now} from turn {turn}" for turn, (then, now) in enumerate(pairwise(names), 2) if now != then)
+    return ", then ".join([names[0], *changes])
 
 
 def _worst_of(review: Review) -> list[Json]:
