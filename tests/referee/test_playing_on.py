@@ -1,9 +1,11 @@
 import json
 
 import pytest
+from typer.testing import CliRunner
 
 import spillover
 from spillover import InputError, SeatError
+from spillover.cli import build_app
 from tests.referee.test_files import MOVE, play_two_turns, transcript_of
 from tests.support.command import run
 from tests.support.conformance import files
@@ -51,6 +53,23 @@ def test_the_command_plays_on_from_a_file_and_says_whose_seat_a_bot_takes(tmp_pa
     assert "Seat 0 was openai:test-model's. The fallback bot, sentinel, plays on" in done.stderr
     assert json.loads(done.stdout) == spillover.load(tmp_path / "b.replay").results()
     assert [entry.turn for entry in transcript_of(tmp_path / "b.replay").entries] == [1]
+
+
+@pytest.mark.parametrize("out", ["a.replay", "a.replay.gz"])
+def test_playing_on_in_place_drops_no_turn_and_no_transcript(tmp_path, monkeypatch, out):
+    def play_on(*options):
+        CliRunner().invoke(build_app(), ["play", "--from", "a.replay", "--out", out, *options], catch_exceptions=False)
+
+    monkeypatch.chdir(tmp_path)
+    play_two_turns(tmp_path / "a.replay")
+    with (tmp_path / "a.transcript.jsonl").open("a") as transcript:
+        transcript.write("A remark.")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(InputError, match="after turn 1 would be lost"):
+        play_on("--turn", "1")
+    with pytest.raises(InputError, match=r"line 5 is not a JSON object\. Playing on would replace it"):
+        play_on()
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,7 @@ def start_from(
     game: str | None,
     source: Path | None,
     turn: int | None,
+    out: Path | None,
     settings: list[str] | None,
     variant: str | None,
     seed: int | None,
@@ -64,13 +65,17 @@ def start_from(
     from spillover.episode import load
     from spillover.games import find_game, game_names
     from spillover.referee.start import starting_match
+    from spillover.replay.names import share_a_file
 
     if source is None and turn is not None:
         raise InputError("--turn says how much of a replay to keep, so it needs --from.")
     start = load(source) if source else None
     if not (name := game or (start and start.game)):
         raise InputError(f"Name a game ({', '.join(game_names())}), or give --from a replay.")
-    start = start.at(turn) if start and turn is not None else start
+    if source and start and turn is not None:
+        whole, start = start, start.at(turn)
+        if out and share_a_file(source, out) and turn < whole.turn:
+            raise InputError(f"The turns of {source} after turn {turn} would be lost. Give --out another name.")
     return find_game(name), starting_match(find_game(name), start, config_from(settings), variant, seed)
 
 

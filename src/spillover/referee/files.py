@@ -9,7 +9,7 @@ from spillover.errors import InputError
 from spillover.game import Game
 from spillover.match import AnyMatch
 from spillover.referee.transcript import Entry, Transcript, read_transcript
-from spillover.replay.names import claim_name, claim_unused, stem_of, transcript_path
+from spillover.replay.names import claim_name, claim_unused, share_a_file, stem_of, transcript_path
 from spillover.util.files import check_writable
 
 SECONDS_WORTH_KEEPING = 1  # of code's play, which is mostly quicker to repeat than to write down
@@ -35,12 +35,17 @@ class RecordFiles:
             return []
         try:
             whole = replay.read(self._source).match
-            transcript = read_transcript(transcript_path(self._source), self._game, whole)
         except InputError:
             return []
         turns = len(match.turns)
         played, kept = ([turn.decisions for turn in each.turns[:turns]] for each in (whole, match))
-        if (whole.config, played) != (match.config, kept):
+        if (whole.config, played) != (match.config, kept) or not transcript_path(self._source).exists():
+            return []
+        try:
+            transcript = read_transcript(transcript_path(self._source), self._game, whole)
+        except InputError as error:
+            if self._out and share_a_file(self._source, self._out):
+                raise InputError(f"{error} Playing on would replace it, so give the new replay another name.") from None
             return []
         return [
             entry.model_copy(update={"system": transcript.system_of(entry)})

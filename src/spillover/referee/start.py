@@ -26,7 +26,8 @@ def starting_match(
     if config or variant is not None or seed is not None:
         raise InputError("An episode that is played on keeps its variant, seed and config, so give none of them.")
     if is_finished(match := match_of(start)):
-        raise InputError(f"That episode is finished. Play on from an earlier turn, 0 to {len(match.turns) - 1}.")
+        last = len(match.turns) - (match.stop is None)
+        raise InputError(f"That episode is finished. Play on from one of its turns, 0 to {last}.")
     return match.at(len(match.turns))
 
 

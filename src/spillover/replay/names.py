@@ -20,6 +20,11 @@ def transcript_path(replay: Path) -> Path:
     return replay.with_name(f"{stem_of(replay)}.transcript.jsonl")
 
 
+def share_a_file(replay: Path, other: Path) -> bool:
+    """Whether writing one of these replays, with its transcript, replaces a file of the other."""
+    return replay.resolve() == other.resolve() or transcript_path(replay).resolve() == transcript_path(other).resolve()
+
+
 def claim_name(game: Game, config: BaseConfig) -> Path:
     """A new, empty file here, named after the episode."""
     variant = re.sub(r"[^\w-]", "_", config.variant[:40])

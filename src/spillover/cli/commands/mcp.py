@@ -49,7 +49,7 @@ def mcp(
     except ModuleNotFoundError:
         raise InputError("This command needs the extra `mcp`: pip install 'spillover[mcp]'.") from None
 
-    rules, match = options.start_from(game, source, turn, settings, variant, seed)
+    rules, match = options.start_from(game, source, turn, out, settings, variant, seed)
     names = seats_from(rules, match, seat if AGENT in (seat or ()) else [AGENT, *(seat or ())], fill, output.warn)
     if names.count(AGENT) > 1 or HUMAN in names:
         raise InputError("Standard input is the agent's wire, so there can be one agent, and no person.")

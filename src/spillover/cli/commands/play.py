@@ -41,7 +41,7 @@ def play(
     console = output.err if as_json else output.out
     print_json = output.reserve_standard_output() if as_json else None
     with output.compile_notice():
-        rules, match = options.start_from(game, source, turn, settings, variant, seed)
+        rules, match = options.start_from(game, source, turn, out, settings, variant, seed)
         choices = options.with_model_options(seats_from(rules, match, seat, fill, output.warn), option)
         files = RecordFiles(rules, out, source)
         referee = Referee(

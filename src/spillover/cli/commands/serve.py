@@ -62,7 +62,7 @@ def serve(
     from spillover.server.host import OPEN, Host, listen, with_decision_time
 
     with output.compile_notice():
-        rules, match = options.start_from(game, source, turn, settings, variant, seed)
+        rules, match = options.start_from(game, source, turn, out, settings, variant, seed)
     if os.environ.get(coworld.REPLAY_TO_LOAD):
         raise InputError(f"{coworld.REPLAY_TO_LOAD} is set, but `serve` shows no replays. Use `spillover view`.")
     if os.environ.get(coworld.CONFIG):
