@@ -21,13 +21,10 @@ def evaluate(tmp_path, monkeypatch):
 
     def evaluate(task, script, options=None, **arguments):
         with ModelServer(script) as server:
-            for name, value in {
-                "LOCAL_BASE_URL": server.url(),
-                "LOCAL_API_KEY": "none",
-                "XDG_DATA_HOME": tmp_path,
-            }.items():
-                monkeypatch.setenv(name, str(value))
+            monkeypatch.setenv("LOCAL_API_KEY", "none")
+            monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
             common = {"model": "openai-api/local/m", "display": "none", "ctl_server": False, "log_dir": str(tmp_path)}
+            common["model_base_url"] = server.url()  # as a variable, Inspect would keep the first test's
             common["max_retries"] = 0  # Inspect would retry a script that raises for ever
             (log,) = inspect_ai.eval(f"spillover/{task}", task_args=arguments, **common | (options or {}))
         assert log.status == "success", log.error
