@@ -45,7 +45,7 @@ def test_the_log_has_the_score_the_conversation_and_the_replay(evaluate):
 
 @pytest.mark.parametrize(
     ("game", "bot", "config"),
-    [("contagion", "blind", {"weeks": 6}), ("signals", "auto", {"maxTicks": 64}), ("ecos", "idle", {"generations": 2})],
+    [("contagion", "blind", {"weeks": 6}), ("signals", "auto", {"maxTicks": 64}), ("ecos", "idle", {"generations": 5})],
 )
 def test_the_figures_are_a_leagues(evaluate, tmp_path, monkeypatch, game, bot, config):
     monkeypatch.setattr(references, "ANCHOR_EPISODES", 300)
