@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -188,6 +189,19 @@ def test_a_quick_long_game_is_no_flood(tmp_path):
         assert causes(table.episode(), 0) == [""] * 400
 
 
+def test_quick_remote_turns_share_a_save_and_a_slow_one_is_saved_at_once(tmp_path, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("spillover.referee.files.time", clock)
+    with live_table(tmp_path, "contagion") as table, Contagion(table.url(0)) as client:
+        question, saved = client.next_question(), []
+        for now in 0.5, 2, 2.5:
+            clock.monotonic = lambda now=now: now
+            client.answer(question[0], sound("contagion")(*question))
+            question = client.next_question()
+            saved.append(spillover.load(table.replay).turn if table.replay.exists() else 0)
+    assert saved == [0, 2, 2]
+
+
 def test_a_seat_that_stops_reading_is_cut_off_and_the_game_ends(tmp_path, monkeypatch):
     monkeypatch.setattr(connection, "LARGEST_BACKLOG", 50_000)
     monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", 0.05)
@@ -242,6 +256,6 @@ def test_one_seat_is_enough_for_ecos(tmp_path):
 
 def test_a_player_that_comes_after_the_end_is_told_so(tmp_path):
     with live_table(tmp_path, "contagion", lobby=0, linger=60) as table:
-        eventually(table.replay.exists)
+        eventually(lambda: table.replay.exists() and spillover.load(table.replay).done)
         with dial(table.url(0)) as late:
             assert next_frame(late, "final")["reason"] == "complete"

@@ -12,7 +12,7 @@ from spillover.referee.transcript import Entry, Transcript, read_transcript
 from spillover.replay.names import claim_name, claim_unused, share_a_file, stem_of, transcript_path
 from spillover.util.files import check_writable
 
-SECONDS_WORTH_KEEPING = 1  # of code's play, which is mostly quicker to repeat than to write down
+SECONDS_WORTH_KEEPING = 1  # of programs' play, which is mostly quicker to repeat than to write down
 
 
 class RecordFiles:
@@ -54,16 +54,19 @@ class RecordFiles:
         ]
 
     def keep_up(self, match: AnyMatch, transcript: Transcript) -> None:
-        """After a turn."""
-        is_cheap = all(player.kind in ("bot", "code") for player in match.players)
+        """After a turn. A save rewrites the whole episode, so programs' quick turns share one."""
+        is_cheap = all(player.kind in ("bot", "code", "remote") for player in match.players)
         is_due = not is_cheap or time.monotonic() - self._saved_at > SECONDS_WORTH_KEEPING
         if self._as_it_goes and is_due and transcript.has_players and not match.done:
-            self.save(match, transcript)
+            try:
+                self.save(match, transcript)
+            finally:
+                self._saved_at = time.monotonic()  # only now, or a slow save would make the next one due
 
     def save(self, match: AnyMatch, transcript: Transcript) -> None:
         """Each file is written even if the other cannot be."""
         path = self._out if self._out and is_finished(match) else self._path_until_finished(match)
-        self.paths, self._saved_at = [], time.monotonic()
+        self.paths = []
         try:
             if transcript.has_players:
                 transcript.save(transcript_path(path))
