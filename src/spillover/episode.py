@@ -171,6 +171,8 @@ def episode_of(game: Game, match: AnyMatch, as_recorded: Json | None = None) -> 
 
 
 def match_of(episode: Episode) -> AnyMatch:
+    if not isinstance(episode, Episode):
+        raise InputError(f"This takes an Episode, such as spillover.load(FILE) gives, not {brief(episode)}.")
     return episode._match
 
 

@@ -101,7 +101,7 @@ def test_a_pending_outbreak_and_strain_are_drawn_afresh_but_past_ones_stay():
 
 def test_a_file_gives_the_same_review_on_any_number_of_threads_and_the_command_prints_it(tmp_path):
     episode = spillover.play(
-        "contagion", ["sentinel", lambda view: {"lockdown": 1, "testing": 1}], variant="fog", seed=1
+        "contagion", ["sentinel", lambda view: {"lockdown": 0, "testing": 0}], variant="fog", seed=1
     )
     rows, path = spillover.review(episode, threads=1), str(episode.save(tmp_path / "a.replay"))
     assert rows.seat == 1

@@ -25,6 +25,7 @@ def in_a_notebook(call):
     async def cell():
         return call()
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     loop = asyncio.new_event_loop()
     try:
         return loop.run_until_complete(cell())

@@ -34,7 +34,7 @@ def test_a_transcript_of_format_1_opens_whole(game):
     played, path = replay.read(FOLDER / f"{game}-format-1.replay"), FOLDER / f"{game}-format-1.transcript.jsonl"
     header, first, *rest = read_transcript(path, played.game, played.match).lines()
     stored = [json.loads(line) for line in path.read_text().splitlines()]
-    assert header == stored[0] | {"run": ""}
+    assert header == stored[0] | {"run": "", "firstTurn": 1}
     for line, as_stored in zip([first, *rest], stored[1:], strict=True):
         assert line == as_stored | {"attempts": [attempt | {"unsettled": 0} for attempt in as_stored["attempts"]]}
     assert header["seats"][0]["system"] == "A short briefing."

@@ -39,9 +39,8 @@ def review(
 
     `seat` defaults to the first that no built-in bot played. `reference` names another bot than the expert.
     """
-    if not isinstance(episode, Episode):
-        raise InputError(f"A review takes an Episode, such as spillover.load(FILE), not {brief(episode)}.")
-    return Reviewer.of(find_game(episode.game), match_of(episode), seat, reference, rollouts).review(threads)
+    match = match_of(episode)
+    return Reviewer.of(find_game(episode.game), match, seat, reference, rollouts).review(threads)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def ask(player: SeatChoice, episode: Episode, seat: int = 0, *, view: Json | Non
 
     `reply` is None if it gave no valid one, and `problem` says why. The episode is not changed.
     """
-    game, match, own_view = find_game(episode.game), match_of(episode), episode.view(seat)
+    match, game, own_view = match_of(episode), find_game(episode.game), episode.view(seat)
     if episode.done:
         raise InputError("This episode is finished. `at(turn)` gives an earlier position.")
     shown, connections = json.dumps(own_view if view is None else view), Connections()

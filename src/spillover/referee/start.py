@@ -19,13 +19,12 @@ def starting_match(
 ) -> AnyMatch:
     if start is None:
         return Match.start(game.engine, game.config.resolve(config, variant=variant, seed=seed))
-    if not isinstance(start, Episode):
-        raise InputError(f"A game is played on from an Episode, such as load(FILE).at(5), not from {brief(start)}.")
+    match = match_of(start)
     if start.game != game.name:
         raise InputError(f"That is an episode of {start.game}, not of {game.name}.")
     if config or variant is not None or seed is not None:
         raise InputError("An episode that is played on keeps its variant, seed and config, so give none of them.")
-    if is_finished(match := match_of(start)):
+    if is_finished(match):
         last = len(match.turns) - (match.stop is None)
         raise InputError(f"That episode is finished. Play on from one of its turns, 0 to {last}.")
     return match.at(len(match.turns))

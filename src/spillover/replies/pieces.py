@@ -150,18 +150,19 @@ def decode(source: str, *, closed: bool = True) -> Any:
 def _contested_keys(source: str) -> list[str]:
     """Two entries that run together repeat their keys, and a parser drops the first. Only JSON's own can tell.
 
-    The outermost object is no entry. There, as the games' rules say, a key's last value counts.
+    An entry is an object in a list. In any other, as the games' rules say, a key's last value counts.
     """
-    by_object: list[list[str]] = []
+    contested: list[str] = []
 
-    def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    def with_repeated_keys(pairs: list[tuple[str, Any]]) -> tuple[dict[str, Any], list[str]]:
         kept = dict(pairs)
-        by_object.append([key for key, value in pairs if value is not kept[key] and value != kept[key]])
-        return kept
+        items = (item for value in kept.values() if isinstance(value, list) for item in value)
+        contested.extend(key for item in items if isinstance(item, tuple) for key in item[1])
+        return kept, [key for key, value in pairs if value is not kept[key] and value != kept[key]]
 
     with suppress(ValueError):
-        json.loads(source, object_pairs_hook=note)
-    return [key for keys in by_object[:-1] for key in keys]
+        json.loads(source, object_pairs_hook=with_repeated_keys)
+    return contested
 
 
 def _mend(token: re.Match[str]) -> str:

@@ -64,6 +64,7 @@ class _Keyboard:
         raise TimeoutError
 
     def _fetch_line(self) -> None:
+        _held = sys.stdin  # else Python closes it at exit, meets the lock that this thread holds, and aborts
         try:
             self._lines.put(input())
         except (EOFError, OSError, UnicodeError):

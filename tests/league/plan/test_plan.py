@@ -24,7 +24,7 @@ MISTAKES = {
     BOT + 'config.seed = 5\nplayers.a = "laggard"': "'seed' has no place",
     BOT + 'background = "sentinal"\nplayers.a = "laggard"': "background.*Did you mean 'sentinel'",
     BOT + 'players.a = "lagard"': r"\[players.a\].*Did you mean 'laggard'",
-    BOT + 'players.a = "human"': "Unknown contagion bot or seat 'human'",
+    BOT + 'players.a = "human"': "A person cannot play in a league",
     BOT + 'players.a = "absent.py:decide"': "absent.py does not exist",
     BOT + 'players."" = "laggard"': "A name has",
     BOT + '[players.a]\nseat = "laggard"\nprompt = "Win."': "'prompt' is for a model",

@@ -62,7 +62,7 @@ def test_a_plan_with_models_and_paths_is_the_plan_that_a_file_gives(league):
         {"game": "contagion", "seeds": range(2), "background": background, "players": players}, league.folder
     )
     assert plan.league == read_plan(league.plan).league
-    assert plan.entrants[0].model == players["a"]
+    assert plan.entrants[0].model == players["a"].model_copy(update={"name": "a"})
 
 
 def test_a_player_from_a_notebook_is_known_by_all_that_it_uses_and_by_nothing_else():

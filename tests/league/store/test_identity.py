@@ -94,6 +94,7 @@ def test_a_new_option_counts_and_its_default_is_how_earlier_players_played(check
         top_z: float | None = None
 
     monkeypatch.setattr(players, "Model", Newer)
+    monkeypatch.setattr("spillover.seats.spec.Model", Newer)
     monkeypatch.setattr(players, "MODEL_OPTIONS", [*players.MODEL_OPTIONS, "top_z"])
     monkeypatch.setattr("spillover.league.plan.resolve.SEAT_KEYS", [*players.SEAT_KEYS, "top_z"])
     check(only("model", EARLIER).replace("temperature", "retries = 1, temperature"))

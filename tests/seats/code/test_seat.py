@@ -66,8 +66,7 @@ def test_each_failure_is_shown_counted_and_replaced_by_the_fallback(caplog):
     assert sources(episode) == ["exception", "timeout", "parse_error", "exception", "player"]
     assert episode.hashes[:4] == spillover.play("contagion", seed=1).hashes[:4]
     assert (
-        "Turn 1, seat 0 (unreliable): It raised ZeroDivisionError: division by zero (test_code_seats.py, line"
-        in caplog.text
+        "Turn 1, seat 0 (unreliable): It raised ZeroDivisionError: division by zero (test_seat.py, line" in caplog.text
     )
     assert caplog.text.count("The fallback bot, sentinel, plays") == 4
 

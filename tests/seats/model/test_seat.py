@@ -206,7 +206,7 @@ def test_the_command_seats_two_servers_and_reports_retries_tokens_and_cost(tmp_p
         )
     assert json.loads(done.stdout)["names"][:2] == ["openai:a/b:8b", "anthropic:c"]
     rows = [line.split() for line in done.stderr.splitlines() if line[:2] in ("0 ", "1 ")]
-    assert rows[0][-5:] == ["4", "1", "16,000", "80", "$0.0240"]
+    assert rows[0][-6:] == ["4", "1", "0", "16,000", "80", "$0.0240"]
     assert rows[1][-1] == "unknown"
     assert first.received[0].headers["authorization"] == "Bearer a-secret-key"
     assert second.received[0].body.items() >= {"temperature": 0.5, "top_k": 1}.items()

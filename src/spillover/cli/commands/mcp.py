@@ -1,3 +1,4 @@
+import signal
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -62,6 +63,7 @@ def mcp(
         with output.standard_output_diverted():  # a seat's code may print as it loads, or later
             return Referee(rules, match, seats, connections, wait=wait, files=files)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # if it were ignored, asyncio would not end cleanly
     asyncio.run(serve(referee_for, system_prompt(rules, match.config), lambda referee: _conclusion(referee, number)))
 
 

@@ -63,7 +63,7 @@ class Account:
         """Refuse, before any call is sent, a model that the limit cannot be kept with."""
         if self.limit is not None and not has_price(model):
             raise InputError(
-                f"A limit of cost needs a price for {model.model}, and none is known. "
+                f"A limit of cost needs a price for '{model.name or model.model}', and none is known. "
                 "Give it the option price, in dollars a million tokens: INPUT,OUTPUT, or 0."
             )
         if self.limit is not None and worst_case and worst_case > self.limit:
