@@ -9,7 +9,6 @@ from spillover.analysis.verdicts import verdict_on
 from spillover.bots.batch import thread_count
 from spillover.bots.builtin import bot_decision, bot_of, reply_for
 from spillover.episode import Episode, match_of
-from spillover.errors import InputError, brief
 from spillover.game import Game
 from spillover.games import find_game
 from spillover.match import AnyMatch, Json

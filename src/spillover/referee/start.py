@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from spillover.bots.builtin import bot_of
 from spillover.episode import Episode, match_of
-from spillover.errors import InputError, brief
+from spillover.errors import InputError
 from spillover.game import Game, fill_table
 from spillover.match import AnyMatch, Match
 from spillover.referee.files import is_finished

@@ -9,6 +9,6 @@ STUDY = Study(
     places_are_roles=True,
     unlisted_measures=("role",),
     suite_variant="standard",
-    rollouts=lambda config: 128,
+    rollouts=lambda config: 96,
     turns_left=lambda state: state.params.generations - state.turn,
 )
