@@ -1,23 +1,27 @@
-"""`simulate` on one thread beside the yardsticks, which SPILLOVER_YARDSTICK_DIR holds; and its memory."""
+"""`simulate` on one thread beside the release, and any yardsticks in SPILLOVER_YARDSTICK_DIR; and its memory."""
 
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import spillover
+from benchmarks.released import beside_release
 
-EPISODES = {"contagion": 200_000, "signals": 15_000, "ecos": 500}
-ROUNDS = 3
+EPISODES = {"contagion": 200_000, "signals": 10_000, "ecos": 250}
+ROUNDS = 5
 
 
-def our_speed(game):
+def seconds_an_episode(game, episodes):
+    import time
+
+    import spillover
+
+    spillover.simulate(game, seeds=[0])
     started = time.process_time()
-    spillover.simulate(game, seeds=range(EPISODES[game]), threads=1)
-    return EPISODES[game] / (time.process_time() - started)
+    spillover.simulate(game, seeds=range(episodes), threads=1)
+    return (time.process_time() - started) / episodes
 
 
 def yardstick_speed(game, cache):
@@ -33,16 +37,13 @@ def peak_megabytes(code):
 
 
 def main():
-    has_yardsticks = "SPILLOVER_YARDSTICK_DIR" in os.environ
     print(f"Episodes per CPU second, one thread, default bots; medians of {ROUNDS} alternating rounds")
-    with tempfile.TemporaryDirectory() as cache:
-        for game in EPISODES:
-            spillover.simulate(game, seeds=[0])
-            rounds = [(our_speed(game), has_yardsticks and yardstick_speed(game, cache)) for _ in range(ROUNDS)]
-            ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-            beside = (
-                f"yardstick {theirs:>9,.0f}  ratio {ours / theirs:.2f}" if theirs else "(no SPILLOVER_YARDSTICK_DIR)"
-            )
-            print(f"  {game:<10} {ours:>9,.0f}  {beside}", flush=True)
+    for game, episodes in EPISODES.items():
+        seconds = beside_release(seconds_an_episode, game, episodes, rounds=ROUNDS)
+        row = f"{1 / seconds.today:>9,.0f}  released {1 / seconds.released:>9,.0f}  ratio {seconds.speedup:.2f}"
+        if "SPILLOVER_YARDSTICK_DIR" in os.environ:
+            with tempfile.TemporaryDirectory() as cache:
+                row += f"  yardstick {statistics.median(yardstick_speed(game, cache) for _ in range(ROUNDS)):>9,.0f}"
+        print(f"  {game:<10} {row}", flush=True)
     peak = peak_megabytes("import spillover; spillover.simulate('contagion', seeds=range(1_000_000))")
     print(f"A million episodes of contagion peak at {peak:.0f} MB")
