@@ -13,19 +13,19 @@ from tests.viewer.pages import each_game, played
 
 PRELUDE = """
     const given = JSON.parse(givenText);
-    const { embedded } = await import("viewer/bytes.js");
-    const { readRecording } = await import("viewer/recording.js");
-    const { playAgain } = await import("viewer/timeline.js");
-    const { Stage } = await import("viewer/stage.js");
+    const { embedded } = await import("viewer/replay/bytes.js");
+    const { readRecording } = await import("viewer/replay/recording.js");
+    const { playAgain } = await import("viewer/replay/timeline.js");
+    const { Stage } = await import("viewer/parts/stage.js");
     const { replay, games } = JSON.parse(contents);
-    const film = await playAgain(readRecording(await embedded(replay), games));
+    const timeline = await playAgain(readRecording(await embedded(replay), games));
     const { board } = await import(`games/${games[0].name}/board.js`);
     const { story } = await import(`games/${games[0].name}/story.js`);
 """
 
 
 def ask(page, expression, given=None):
-    """Evaluate JavaScript that has the page's `film`, `board` and `story` at hand."""
+    """Evaluate JavaScript that has the page's `timeline`, `board` and `story` at hand."""
     html = Path(url2pathname(urlsplit(page.url).path)).read_text(encoding="utf-8")
     contents = html.partition('id="contents">')[2].partition("</script>")[0]
     # As text, because Playwright takes seconds to carry a large value either way.
@@ -47,7 +47,7 @@ def test_what_a_seat_could_see_of_a_replay_is_what_its_view_shows(game, watch):
     pairs = ask(
         watch(episode),
         """given.map(([turn, seat, view]) =>
-            [story.conceal(story.scene(film, film.startOf(turn)), seat), board.fromView(view)])""",
+            [story.conceal(story.scene(timeline, timeline.startOf(turn)), seat), board.fromView(view)])""",
         views,
     )
     assert len(pairs) > 1
@@ -79,7 +79,7 @@ def test_a_board_draws_a_view_and_tells_what_was_clicked(game, watch):
 def texts_drawn(page, tick):
     """What the wide board writes at that tick: each text with its left and right edge."""
     script = """await import("viewer/pen.js").then(({ Pen }) => {
-        const [pen, scene, texts] = [new Pen(document.createElement("canvas"), 1), story.scene(film, given), []];
+        const [pen, scene, texts] = [new Pen(document.createElement("canvas"), 1), story.scene(timeline, given), []];
         pen.context.fillText = (text, x) => {
             const edges = [x, x + pen.context.measureText(text).width];
             texts.push([text, ...edges.map((x) => pen.context.getTransform().transformPoint({ x }).x)]);
@@ -114,7 +114,7 @@ def test_pointing_at_a_region_tells_its_true_and_reported_cases(watch):
 
 def test_pointing_at_a_junction_tells_its_queues(watch):
     page = watch(played("signals"), tick=120)
-    plan = ask(page, "(await import('games/signals/city.js')).planOf(story.scene(film, 0).cells, false)")
+    plan = ask(page, "(await import('games/signals/city.js')).planOf(story.scene(timeline, 0).cells, false)")
     for junction, detector in enumerate(played("signals").at(15).view(0)["detectors"]):
         rows = point_at(page, plan["centres"][junction], plan["extent"])
         queues = [int(rows[f"Queue from the {side}"]) for side in ("north", "east", "south", "west")]
@@ -125,13 +125,13 @@ def test_pointing_at_a_predator_tells_its_energy(watch):
     page = watch(played("ecos"), tick=60)
     predators = match_of(played("ecos").at(1)).state.bodies[2]
     script = """(({ at, extent }) => [at(...given), extent])(
-        (await import('games/ecos/meadow.js')).fieldOf(story.scene(film, 0), false))"""
+        (await import('games/ecos/meadow.js')).fieldOf(story.scene(timeline, 0), false))"""
     rows = point_at(page, *ask(page, script, [x_of(predators.place[0]), y_of(predators.place[0])]))
     assert rows["Energy"] == f"{predators.energy[0]} of 480"
 
 
 def test_a_body_keeps_its_number_from_birth_to_death(watch):
-    script = """film.series((_, tick) => story.scene(film, tick).species).flatMap((species, tick, all) => {
+    script = """timeline.series((_, tick) => story.scene(timeline, tick).species).flatMap((species, tick, all) => {
         if (!tick) return [];
         const earlier = new Map(all[tick - 1].flatMap(({ bodies }) => bodies).map((body) => [body.id, body]));
         const step = (body, was) => (was ? Math.hypot(body.x - was.x, body.y - was.y) : -1);
@@ -146,10 +146,10 @@ def test_a_body_keeps_its_number_from_birth_to_death(watch):
 def test_cars_move_a_cell_or_cross_a_junction_and_never_overlap_at_any_link_length(watch):
     config = {"ewLinkCells": 2, "nsLinkCells": 11, "ewGateCells": 7, "nsGateCells": 1}
     script = """await import('games/signals/city.js').then(({ planOf }) => {
-        const { lanes } = planOf(story.scene(film, 0).cells, false);
+        const { lanes } = planOf(story.scene(timeline, 0).cells, false);
         let [longest, closest, earlier] = [0, Infinity, new Map()];
         for (let tick = 0; tick <= 120; tick++) {
-            const places = new Map(story.scene(film, tick).cars.map((c) => [c.id, lanes[c.link].at(c.cell + 0.5)]));
+            const places = new Map(story.scene(timeline, tick).cars.map((c) => [c.id, lanes[c.link].at(c.cell + 0.5)]));
             const apart = ([x, y], [farX, farY]) => Math.hypot(x - farX, y - farY);
             for (const [id, place] of places) {
                 longest = Math.max(longest, apart(place, earlier.get(id) ?? place));

@@ -87,7 +87,7 @@ def test_a_seat_sees_the_same_deals_and_a_leaky_gate_says_what_passes(watch):
     page = watch(episode, tick=1)
     pairs = ask(
         page,
-        "given.map((view, week) => [story.conceal(story.scene(film, week), 0), board.fromView(view)])",
+        "given.map((view, week) => [story.conceal(story.scene(timeline, week), 0), board.fromView(view)])",
         [episode.at(week).view(0) for week in range(episode.turn + 1)],
     )
     assert len({deal["status"] for concealed, _ in pairs for deal in concealed["deals"]}) == 7

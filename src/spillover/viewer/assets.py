@@ -1,4 +1,9 @@
-"""The viewer's static files, under the names by which pages import them."""
+"""The viewer's static files, under the names by which pages import them.
+
+What lies at the top of `static` is what other packages' boards import, so those names stay. Of its folders, `replay`
+reads a file and plays it again, `parts` is shared with live pages, `page` is the replay page, and `review`
+draws reviews.
+"""
 
 from base64 import b64encode
 from collections.abc import Iterable
@@ -11,10 +16,14 @@ STATIC = Path(__file__).with_name("static")
 
 
 def modules_of(games: Iterable[Game]) -> dict[str, Path]:
-    """Each ES module by its specifier: `viewer/FILE.js` or `games/GAME/FILE.js`. An import map says where they are."""
+    """Each ES module by its specifier: `viewer/PATH.js` or `games/GAME/PATH.js`. An import map says where they are."""
     boards: dict[str, Board | None] = {f"games/{game.name}": game.part("board") for game in games}
     folders = {"viewer": STATIC} | {prefix: board.scripts for prefix, board in boards.items() if board}
-    return {f"{prefix}/{path.name}": path for prefix, folder in folders.items() for path in sorted(folder.glob("*.js"))}
+    return {
+        f"{prefix}/{path.relative_to(folder).as_posix()}": path
+        for prefix, folder in folders.items()
+        for path in sorted(folder.rglob("*.js"))
+    }
 
 
 def inline_modules(games: Iterable[Game]) -> dict[str, str]:

@@ -25,7 +25,7 @@ def build_bundle(folder: Path) -> None:
 
 
 def _is_replaceable(folder: Path) -> bool:
-    return folder.is_dir() and (not any(folder.iterdir()) or (folder / "viewer" / "simulator.js").is_file())
+    return folder.is_dir() and (not any(folder.iterdir()) or (folder / "viewer" / "pen.js").is_file())
 
 
 if __name__ == "__main__":

@@ -17,7 +17,16 @@ from spillover.viewer.assets import inline_modules, static_text
 from spillover.viewer.exports import manifest_of
 from spillover.viewer.webassembly import module_of
 
-_STYLES = "theme.css", "parts.css", "transport.css", "charts.css", "feed.css", "cards.css", "review.css", "replay.css"
+_STYLES = (
+    "theme.css",
+    "parts/parts.css",
+    "parts/charts.css",
+    "page/playback_bar.css",
+    "page/feed.css",
+    "page/cards.css",
+    "review/review.css",
+    "page/page.css",
+)
 _NO_NETWORK = (
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "
     "style-src 'unsafe-inline'; img-src data:"

@@ -2,8 +2,8 @@
 
 import { fill, h } from "viewer/dom.js";
 import { clamp } from "viewer/numbers.js";
-import { legend, scoreboard } from "viewer/parts.js";
-import { Stage } from "viewer/stage.js";
+import { legend, scoreboard } from "viewer/parts/frame.js";
+import { Stage } from "viewer/parts/stage.js";
 import { reducedMotion } from "viewer/theme.js";
 
 const GLIDE_MS = 900;

@@ -2,7 +2,7 @@
 
 import { REDRAW, REFRESH } from "live/widgets.js";
 import { fill, h } from "viewer/dom.js";
-import { token } from "viewer/parts.js";
+import { token } from "viewer/parts/frame.js";
 
 const STORE = `spillover${location.search}`;
 

@@ -10,7 +10,7 @@ import { roster, talkLog } from "live/seats.js";
 import { statusBar } from "live/status.js";
 import { boardPanel } from "live/board_panel.js";
 import { fill, h } from "viewer/dom.js";
-import { masthead } from "viewer/parts.js";
+import { masthead } from "viewer/parts/frame.js";
 
 const contents = JSON.parse(document.getElementById("contents").textContent);
 const { rules } = contents;

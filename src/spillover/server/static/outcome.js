@@ -1,10 +1,10 @@
 /** The end: the scores, and the replay to watch or keep. Both are in the page by then, so the server may go. */
 
-import { embedded } from "viewer/bytes.js";
-import { dialog } from "viewer/dialog.js";
+import { embedded } from "viewer/replay/bytes.js";
+import { dialog } from "viewer/parts/dialog.js";
 import { fill, h, tinted } from "viewer/dom.js";
 import { counted, exact } from "viewer/numbers.js";
-import { token } from "viewer/parts.js";
+import { token } from "viewer/parts/frame.js";
 
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 

@@ -1,8 +1,8 @@
 /** For the spectator who sees all: each turn's ticks, played from the replay so far by the game's own rules. */
 
-import { embedded } from "viewer/bytes.js";
-import { playAgain } from "viewer/timeline.js";
-import { readRecording } from "viewer/recording.js";
+import { embedded } from "viewer/replay/bytes.js";
+import { playAgain } from "viewer/replay/timeline.js";
+import { readRecording } from "viewer/replay/recording.js";
 import { reducedMotion } from "viewer/theme.js";
 
 const LONGEST_LAG_SECONDS = 5;

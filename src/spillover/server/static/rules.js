@@ -1,6 +1,6 @@
 /** The rules at hand: the briefing that a model gets, and every public number. */
 
-import { dialog } from "viewer/dialog.js";
+import { dialog } from "viewer/parts/dialog.js";
 import { h } from "viewer/dom.js";
 
 export function rulesDialog({ briefing, constants }) {

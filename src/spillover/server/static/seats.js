@@ -2,7 +2,7 @@
 
 import { fill, h, icon, onChange, tinted } from "viewer/dom.js";
 import { counted, exact } from "viewer/numbers.js";
-import { token } from "viewer/parts.js";
+import { token } from "viewer/parts/frame.js";
 
 export function roster() {
   const element = h("ul.roster", { "aria-label": "Players" });

@@ -1,13 +1,13 @@
 /** Finds the replay, in the page itself, at `#replay=URL` or dropped on the window, and opens it. */
 
-import { embedded, readAll, unpacked } from "viewer/bytes.js";
 import { fill, h } from "viewer/dom.js";
-import { playAgain } from "viewer/timeline.js";
-import { masthead } from "viewer/parts.js";
+import { present } from "viewer/page/page.js";
+import { masthead } from "viewer/parts/frame.js";
 import { plainGame } from "viewer/plain.js";
-import { readRecording } from "viewer/recording.js";
-import { present } from "viewer/replay_page.js";
-import { findMismatch } from "viewer/verification.js";
+import { embedded, readAll, unpacked } from "viewer/replay/bytes.js";
+import { readRecording } from "viewer/replay/recording.js";
+import { playAgain } from "viewer/replay/timeline.js";
+import { findMismatch } from "viewer/replay/verification.js";
 
 const contents = JSON.parse(document.getElementById("contents").textContent);
 const root = document.documentElement;
@@ -21,15 +21,15 @@ async function open(load) {
   tellHost("loading");
   notice("Playing the episode again…");
   try {
-    const film = await playAgain(readRecording(await unpacked(await load()), contents.games));
+    const timeline = await playAgain(readRecording(await unpacked(await load()), contents.games));
     const [game, mismatch, transcript] = await Promise.all([
-      gameOf(film),
-      findMismatch(film, contents.verdict),
+      gameOf(timeline),
+      findMismatch(timeline, contents.verdict),
       transcriptInPage(),
     ]);
     if (signal.aborted) return;
     const { reviews = [] } = contents;
-    present({ film, ...game, transcript, reviews }, { mismatch, signal, looping: !contents.replay });
+    present({ timeline, ...game, transcript, reviews }, { mismatch, signal, looping: !contents.replay });
     root.dataset.verified = !mismatch;
     setTimeout(tellHost, 0, "ready"); // not on an animation frame, which never comes in a frame that is out of sight
   } catch (error) {
@@ -42,9 +42,9 @@ async function open(load) {
   }
 }
 
-async function gameOf(film) {
-  const { name, snapshot } = film.recording.game;
-  if (!snapshot) return plainGame(film, contents.aliases);
+async function gameOf(timeline) {
+  const { name, snapshot } = timeline.recording.game;
+  if (!snapshot) return plainGame(timeline, contents.aliases);
   const [{ board }, { story }] = await Promise.all([
     import(`games/${name}/board.js`),
     import(`games/${name}/story.js`),

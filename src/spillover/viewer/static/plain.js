@@ -6,24 +6,25 @@ import { counted, range } from "viewer/numbers.js";
 const COLOURS = ["blue", "amber", "green", "pink", "sky", "umber"];
 const SECONDS_TO_WATCH = 20;
 
-export function plainGame(film, aliases = range(film.recording.game.seats).map((seat) => `Seat ${seat}`)) {
+export function plainGame(timeline, aliases = range(timeline.recording.game.seats).map((seat) => `Seat ${seat}`)) {
   const seats = aliases.map((alias, seat) => ({ alias, colour: COLOURS[seat % COLOURS.length] }));
   const board = {
-    about: film.recording.game.summary,
-    clock: ({ turn }) => ({ now: `Turn ${turn}`, of: `of ${film.lastTurn}` }),
+    about: timeline.recording.game.summary,
+    clock: ({ turn }) => ({ now: `Turn ${turn}`, of: `of ${timeline.lastTurn}` }),
     figures: () => [],
     seats: () => seats,
   };
   const story = {
-    ticksPerSecond: Math.max(1, film.lastTick / SECONDS_TO_WATCH),
+    ticksPerSecond: Math.max(1, timeline.lastTick / SECONDS_TO_WATCH),
     turnName: "Turn",
-    scene: (film, tick) => ({ turn: film.turnAt(tick) }),
-    decision: (film, turn, seat) => actionInWords(film.decisions(turn)[seat].action, film.recording.game.actionLimits),
+    scene: (timeline, tick) => ({ turn: timeline.turnAt(tick) }),
+    decision: (timeline, turn, seat) =>
+      actionInWords(timeline.decisions(turn)[seat].action, timeline.recording.game.actionLimits),
     moments: () => [],
-    charts: (film) => [scoreChart(film, seats)],
-    ending: (film) => ({
-      title: film.recording.game.sharedScore ? "The end" : winnerLine(aliases, film.scores(film.lastTick)),
-      text: `After ${counted(film.lastTurn, "turn")}.`,
+    charts: (timeline) => [scoreChart(timeline, seats)],
+    ending: (timeline) => ({
+      title: timeline.recording.game.sharedScore ? "The end" : winnerLine(aliases, timeline.scores(timeline.lastTick)),
+      text: `After ${counted(timeline.lastTurn, "turn")}.`,
       columns: [],
     }),
   };
@@ -31,8 +32,8 @@ export function plainGame(film, aliases = range(film.recording.game.seats).map((
 }
 
 /** @returns {import("viewer/types.js").Chart} */
-export function scoreChart(film, seats) {
-  const values = (seat) => range(film.lastTick + 1).map((tick) => film.scores(tick)[seat]);
+export function scoreChart(timeline, seats) {
+  const values = (seat) => range(timeline.lastTick + 1).map((tick) => timeline.scores(tick)[seat]);
   return { title: "Score", lines: seats.map(({ colour }, seat) => ({ colour, values: values(seat) })) };
 }
 

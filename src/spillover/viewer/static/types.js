@@ -6,7 +6,7 @@
  *
  * @typedef {"blue" | "amber" | "green" | "pink" | "sky" | "umber" | "red" | "ink" | "muted"} Colour  See theme.css.
  * @typedef {import("viewer/pen.js").Pen} Pen
- * @typedef {import("viewer/timeline.js").Film} Film
+ * @typedef {import("viewer/replay/timeline.js").Timeline} Timeline
  *
  * @typedef {object} Board  Draws scenes, wherever they come from. It keeps nothing between calls.
  * @property {string} about  What the game is about, in a sentence or two.
@@ -40,13 +40,13 @@
  * @typedef {object} Story  Reads a replay that has been played again.
  * @property {number} ticksPerSecond  At normal speed.
  * @property {string} turnName  Such as "Week".
- * @property {(film: Film, tick: number) => Scene} scene
+ * @property {(timeline: Timeline, tick: number) => Scene} scene
  * @property {(scene: Scene, seat: number) => Scene} [conceal]  The scene less what that seat could not see.
- * @property {(film: Film, turn: number, seat: number) => string} decision  What the seat chose, in words.
- * @property {(film: Film) => Moment[]} moments  What is worth a line in the feed.
- * @property {(film: Film) => Lane[]} [lanes]
- * @property {(film: Film) => Chart[]} charts
- * @property {(film: Film) => Ending} ending
+ * @property {(timeline: Timeline, turn: number, seat: number) => string} decision  What the seat chose, in words.
+ * @property {(timeline: Timeline) => Moment[]} moments  What is worth a line in the feed.
+ * @property {(timeline: Timeline) => Lane[]} [lanes]
+ * @property {(timeline: Timeline) => Chart[]} charts
+ * @property {(timeline: Timeline) => Ending} ending
  *
  * @typedef {{tick: number, text: string, colour: Colour}} Mark
  * @typedef {{label: string, marks: Mark[]}} Lane  A row under the scrubber, for a kind of event that comes often.

@@ -24,12 +24,12 @@ export const story = {
   ending,
 };
 
-function scene(film, week) {
-  const state = film.snapshot(week);
+function scene(timeline, week) {
+  const state = timeline.snapshot(week);
   const positions = [...state.position];
   const regions = state.regions.map((region, position) => {
     const { confirmed, dead, gdp, lockdown, testing, gates } = region.report;
-    const say = film.decisions(week)[positions.indexOf(position)]?.say ?? "";
+    const say = timeline.decisions(week)[positions.indexOf(position)]?.say ?? "";
     const hidden = { hospital: region.accounts.hospital, infected: region.infected, imported: [...region.imported] };
     return { confirmed, dead, gdp, lockdown, testing, gates: [...gates], aid: aidOf(region), say, ...hidden };
   });
@@ -46,8 +46,8 @@ function scene(film, week) {
   };
 }
 
-const hasDeals = (film) => film.snapshot(0).deals !== 0;
-const scenesOf = (film) => film.series((_, week) => scene(film, week));
+const hasDeals = (timeline) => timeline.snapshot(0).deals !== 0;
+const scenesOf = (timeline) => timeline.series((_, week) => scene(timeline, week));
 
 const aidOf = ({ aidTo, aidAmount }) =>
   [...aidAmount].map((amount, index) => ({ to: aidTo[index], amount })).filter((aid) => aid.amount);
@@ -60,8 +60,8 @@ function conceal({ strainAnnounced, regions, positions, ...known }, seat) {
   return { ...known, strain: strainAnnounced, regions: reports, own };
 }
 
-function decision(film, week, seat) {
-  const [before, after] = [film.snapshot(week - 1), film.snapshot(week)];
+function decision(timeline, week, seat) {
+  const [before, after] = [timeline.snapshot(week - 1), timeline.snapshot(week)];
   const position = after.position[seat];
   const region = after.regions[position];
   const { lockdown, testing, gates } = region.report;
@@ -83,11 +83,11 @@ function decision(film, week, seat) {
   return [[`lockdown ${lockdown}`, `testing ${testing}`, ...roads, ...aid].join(", "), ...promises].join("; ");
 }
 
-function moments(film) {
-  const { outbreak, outbreakWeek, strainWeek } = film.snapshot(0);
-  const overloads = film.series(({ regions }, week) =>
+function moments(timeline) {
+  const { outbreak, outbreakWeek, strainWeek } = timeline.snapshot(0);
+  const overloads = timeline.series(({ regions }, week) =>
     NAMES.flatMap((name, position) => {
-      const [was, is] = [film.snapshot(Math.max(0, week - 1)).regions, regions].map(
+      const [was, is] = [timeline.snapshot(Math.max(0, week - 1)).regions, regions].map(
         (all) => all[position].accounts.hospital >= OVERLOADED,
       );
       if (was === is) return [];
@@ -102,38 +102,38 @@ function moments(film) {
     { tick: outbreakWeek, text: `The outbreak starts in ${NAMES[outbreak]}`, colour: "red" },
     { tick: strainWeek, text: "A new strain arrives, and spreads faster", colour: "amber" },
   ];
-  const deals = hasDeals(film) ? dealMoments(scenesOf(film)) : [];
-  return [...deals, ...turningPoints.filter(({ tick }) => tick <= film.lastTick), ...overloads.flat()];
+  const deals = hasDeals(timeline) ? dealMoments(scenesOf(timeline)) : [];
+  return [...deals, ...turningPoints.filter(({ tick }) => tick <= timeline.lastTick), ...overloads.flat()];
 }
 
-function lanes(film) {
-  return hasDeals(film) ? dealLanes(scenesOf(film)) : [];
+function lanes(timeline) {
+  return hasDeals(timeline) ? dealLanes(scenesOf(timeline)) : [];
 }
 
-function charts(film) {
+function charts(timeline) {
   const lines = COLOURS.flatMap((colour, position) => [
-    { colour, values: film.series(({ regions }) => regions[position].infected) },
-    { colour, values: film.series(({ regions }) => regions[position].report.confirmed), dotted: true },
+    { colour, values: timeline.series(({ regions }) => regions[position].infected) },
+    { colour, values: timeline.series(({ regions }) => regions[position].report.confirmed), dotted: true },
   ]);
   const mark = { label: "hospital capacity", value: HOSPITAL_CAPACITY };
   return [
     { title: "Infected, and reported (dotted)", lines, mark, logarithmic: true },
-    scoreChart(film, board.seats(scene(film, 0))),
+    scoreChart(timeline, board.seats(scene(timeline, 0))),
   ];
 }
 
-function ending(film) {
-  const last = scene(film, film.lastTick);
+function ending(timeline) {
+  const last = scene(timeline, timeline.lastTick);
   const { regions, positions, week } = last;
   const bySeat = (key) => positions.map((position) => regions[position][key]);
   return {
     title: winnerLine(
       positions.map((position) => NAMES[position]),
-      film.scores(film.lastTick),
+      timeline.scores(timeline.lastTick),
     ),
     text: `${whole(sum(bySeat("dead")))} people died in ${counted(week, "week")}. A score is the ledger, less 2 for each death.`,
     columns: [
-      ...(hasDeals(film) ? recordColumns(last) : []),
+      ...(hasDeals(timeline) ? recordColumns(last) : []),
       { label: "Ledger", values: bySeat("gdp") },
       { label: "Dead", values: bySeat("dead") },
     ],

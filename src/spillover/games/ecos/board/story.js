@@ -14,11 +14,11 @@ const LONGEST_EFFECT = Math.max(...Object.values(EFFECT_TICKS));
 /** @type {import("viewer/types.js").Story} */
 export const story = { ticksPerSecond: 12, turnName: "Generation", scene, conceal, decision, moments, charts, ending };
 
-function scene(film, tick) {
-  const { params, role, species } = film.snapshot(tick);
+function scene(timeline, tick) {
+  const { params, role, species } = timeline.snapshot(tick);
   const { generations, ticksPerGeneration, width, height, cap } = params;
   const effects = range(LONGEST_EFFECT).flatMap((age) =>
-    film.events(tick - age).map((row) => ({ age, ...effectOf(row) })),
+    timeline.events(tick - age).map((row) => ({ age, ...effectOf(row) })),
   );
   return {
     tick,
@@ -28,7 +28,7 @@ function scene(film, tick) {
     height,
     roles: [...role],
     species: species.map(({ population, biomass, alarmed, doctrine, x, y, energy, age, heading }, index) => {
-      const bodies = idsOf(film)[tick][index].map((id, i) => ({
+      const bodies = idsOf(timeline)[tick][index].map((id, i) => ({
         id,
         x: x[i],
         y: y[i],
@@ -42,21 +42,21 @@ function scene(film, tick) {
   };
 }
 
-const idsByFilm = new WeakMap();
+const idsByTimeline = new WeakMap();
 
 /** A lasting number for each body, by tick and species. Survivors keep their order, and newborns follow them. */
-function idsOf(film) {
-  if (idsByFilm.has(film)) return idsByFilm.get(film);
+function idsOf(timeline) {
+  if (idsByTimeline.has(timeline)) return idsByTimeline.get(timeline);
   let [alive, nextId] = [[[], [], []], 0];
-  const ids = film.series(({ species }, tick) => {
-    const events = film.events(tick);
+  const ids = timeline.series(({ species }, tick) => {
+    const events = timeline.events(tick);
     return (alive = alive.map((earlier, index) => {
       const dead = new Set(events.map((row) => indexOfDead(row, index)));
       const survivors = earlier.filter((_, body) => !dead.has(body));
       return range(species[index].population).map((body) => survivors[body] ?? nextId++);
     }));
   });
-  return idsByFilm.set(film, ids).get(film);
+  return idsByTimeline.set(timeline, ids).get(timeline);
 }
 
 function indexOfDead([kind, first, second], species) {
@@ -83,8 +83,8 @@ function conceal({ effects, species, ...known }, own) {
   return { ...known, species: counts, own };
 }
 
-function decision(film, turn, seat) {
-  const [before, after] = [0, 1].map((ticks) => film.snapshot(film.startOf(turn) + ticks));
+function decision(timeline, turn, seat) {
+  const [before, after] = [0, 1].map((ticks) => timeline.snapshot(timeline.startOf(turn) + ticks));
   const role = after.role[seat];
   const [old, doctrine] = [before, after].map(({ species }) => species[role].doctrine);
   const dials = Object.keys(SPECIES[role].dials).flatMap((label, dial) => {
@@ -94,7 +94,7 @@ function decision(film, turn, seat) {
   return dials.join(", ") || "keeps its doctrine";
 }
 
-function moments(film) {
+function moments(timeline) {
   const momentOf = (tick, [kind, species, population]) => {
     if (kind === ALARM)
       return {
@@ -104,39 +104,39 @@ function moments(film) {
       };
     if (kind === COLLAPSE) return { tick, text: `${diedOut(species)}, and the meadow collapses`, colour: "red" };
     if (kind !== GENERATION) return [];
-    const gains = film
+    const gains = timeline
       .scores(tick)
-      .map((score, seat) => `${ALIASES[seat]} +${(score - film.scores(tick - 1)[seat]).toFixed(2)}`);
+      .map((score, seat) => `${ALIASES[seat]} +${(score - timeline.scores(tick - 1)[seat]).toFixed(2)}`);
     return { tick, text: `Scored: ${gains.join(", ")}`, colour: "muted", minor: true };
   };
-  return range(film.lastTick + 1).flatMap((tick) => film.events(tick).flatMap((row) => momentOf(tick, row)));
+  return range(timeline.lastTick + 1).flatMap((tick) => timeline.events(tick).flatMap((row) => momentOf(tick, row)));
 }
 
 const diedOut = (species) => capitalised(`the ${SPECIES[species].role} died out`);
 
-function charts(film) {
-  const { cap } = film.snapshot(0).params;
+function charts(timeline) {
+  const { cap } = timeline.snapshot(0).params;
   const lines = SPECIES.map(({ role, colour }, index) => ({
     label: role,
     colour,
-    values: film.series(({ species }) => Math.round((100 * species[index].population) / cap[index])),
+    values: timeline.series(({ species }) => Math.round((100 * species[index].population) / cap[index])),
   }));
   return [
     { title: "Share of cap", lines, unit: "%", mark: { label: "alarm", value: ALARM_PERCENT } },
-    scoreChart(film, board.seats(scene(film, 0))),
+    scoreChart(timeline, board.seats(scene(timeline, 0))),
   ];
 }
 
-function ending(film) {
-  const { role, species, episode } = film.snapshot(film.lastTick);
+function ending(timeline) {
+  const { role, species, episode } = timeline.snapshot(timeline.lastTick);
   const extinct = species.findIndex(({ population }) => !population);
   const bySeat = (values) => [...role].map((index) => values[index]);
   const course =
     extinct < 0
-      ? `All three species lived through ${counted(film.lastTurn, "generation")}.`
-      : `${diedOut(extinct)} in generation ${film.lastTurn}.`;
+      ? `All three species lived through ${counted(timeline.lastTurn, "generation")}.`
+      : `${diedOut(extinct)} in generation ${timeline.lastTurn}.`;
   return {
-    title: winnerLine(ALIASES, film.scores(film.lastTick)),
+    title: winnerLine(ALIASES, timeline.scores(timeline.lastTick)),
     text: `${course} Predators ate ${whole(episode.eaten)} of the grazers.`,
     columns: [
       { label: "Alive", values: bySeat(species.map(({ population }) => population)) },

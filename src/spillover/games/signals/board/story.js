@@ -24,10 +24,10 @@ const QUIET_TICKS = 64; // the same lane or gate is not reported again sooner
 /** @type {import("viewer/types.js").Story} */
 export const story = { ticksPerSecond: 6, turnName: "Turn", scene, conceal, decision, moments, charts, ending };
 
-function scene(film, tick) {
-  const picture = film.snapshot(tick);
+function scene(timeline, tick) {
+  const picture = timeline.snapshot(tick);
   const { city, rules, throughput, demand, served } = picture;
-  const waves = wavesOf(film).filter((wave) => wave.tick <= tick);
+  const waves = wavesOf(timeline).filter((wave) => wave.tick <= tick);
   const waiting = waitingBySeat(city);
   return {
     tick,
@@ -74,16 +74,16 @@ function waitingBySeat({ links, gates }) {
   return waiting;
 }
 
-const wavesByFilm = new WeakMap();
+const wavesByTimeline = new WeakMap();
 
-function wavesOf(film) {
+function wavesOf(timeline) {
   const at = (tick) =>
-    film
+    timeline
       .events(tick)
       .filter(([kind]) => kind === WAVE)
       .map((row) => ({ tick, corridor: row[4] }));
-  if (!wavesByFilm.has(film)) wavesByFilm.set(film, range(film.lastTick + 1).flatMap(at));
-  return wavesByFilm.get(film);
+  if (!wavesByTimeline.has(timeline)) wavesByTimeline.set(timeline, range(timeline.lastTick + 1).flatMap(at));
+  return wavesByTimeline.get(timeline);
 }
 
 function conceal({ cars, gates, sweeps, wavesByCorridor, seats, ...known }, own) {
@@ -102,8 +102,8 @@ function conceal({ cars, gates, sweeps, wavesByCorridor, seats, ...known }, own)
   };
 }
 
-function decision(film, turn, seat) {
-  const { rank, verb, phase, delay } = film.action(turn, seat);
+function decision(timeline, turn, seat) {
+  const { rank, verb, phase, delay } = timeline.action(turn, seat);
   const byOrder = new Map();
   JUNCTIONS.filter(({ owner }) => owner === seat).forEach(({ name }, index) => {
     const way = PHASES_IN_WORDS[phase[index]];
@@ -113,13 +113,13 @@ function decision(film, turn, seat) {
   return [...byOrder].map(([order, names]) => `${names.join(", ")} ${order}`).join("; ") || "no new orders";
 }
 
-function moments(film) {
+function moments(timeline) {
   const lastTold = new Map();
   const isNews = ({ tick, text }) => !(tick - lastTold.get(text) < QUIET_TICKS) && lastTold.set(text, tick);
-  const { parThroughput } = film.snapshot(0).rules;
-  const parTick = film.series(({ throughput }) => throughput).findIndex((cars) => cars >= parThroughput);
-  const found = range(film.lastTick + 1).flatMap((tick) =>
-    film.events(tick).flatMap((row) => momentOf(tick, row) ?? []),
+  const { parThroughput } = timeline.snapshot(0).rules;
+  const parTick = timeline.series(({ throughput }) => throughput).findIndex((cars) => cars >= parThroughput);
+  const found = range(timeline.lastTick + 1).flatMap((tick) =>
+    timeline.events(tick).flatMap((row) => momentOf(tick, row) ?? []),
   );
   return [
     ...found.filter(isNews),
@@ -148,14 +148,14 @@ function momentOf(tick, [kind, junction, link, gate, number]) {
   };
 }
 
-function charts(film) {
-  const waiting = film.series(({ city }) => waitingBySeat(city));
+function charts(timeline) {
+  const waiting = timeline.series(({ city }) => waitingBySeat(city));
   const cars = [
-    { label: "arrived", colour: "muted", values: film.series(({ demand }) => demand), dotted: true },
-    { label: "out", colour: "ink", values: film.series(({ throughput }) => throughput) },
+    { label: "arrived", colour: "muted", values: timeline.series(({ demand }) => demand), dotted: true },
+    { label: "out", colour: "ink", values: timeline.series(({ throughput }) => throughput) },
   ];
   return [
-    { title: "Cars", lines: cars, mark: { label: "par", value: film.snapshot(0).rules.parThroughput } },
+    { title: "Cars", lines: cars, mark: { label: "par", value: timeline.snapshot(0).rules.parThroughput } },
     {
       title: `Cars waiting, mean of ${SMOOTHING_TICKS} ticks`,
       lines: COLOURS.map((colour, seat) => ({ colour, values: smoothed(waiting.map((all) => all[seat])) })),
@@ -166,8 +166,8 @@ function charts(film) {
 const smoothed = (values) =>
   values.map((_, tick) => sum(values.slice(Math.max(0, tick + 1 - SMOOTHING_TICKS), tick + 1)) / SMOOTHING_TICKS);
 
-function ending(film) {
-  const { throughput, demand, rejected, served, endRule, rules, city } = film.snapshot(film.lastTick);
+function ending(timeline) {
+  const { throughput, demand, rejected, served, endRule, rules, city } = timeline.snapshot(timeline.lastTick);
   const margin = throughput - rules.parThroughput;
   const title = margin
     ? `par ${margin > 0 ? "beaten" : "missed"} by ${counted(Math.abs(margin), "car")}`

@@ -1,8 +1,8 @@
 /** A replay played again: every tick is at hand, so a seek in either direction costs the same. */
 
-import { embedded } from "viewer/bytes.js";
 import { range } from "viewer/numbers.js";
-import { readRecord } from "viewer/records.js";
+import { embedded } from "viewer/replay/bytes.js";
+import { readRecord } from "viewer/replay/records.js";
 
 const PATIENCE_SECONDS = 20;
 
@@ -10,18 +10,18 @@ const PATIENCE_SECONDS = 20;
 export async function playAgain(recording) {
   const { game, params, seed, turns } = recording;
   const module = await embedded(game.module);
-  const worker = new Worker(import.meta.resolve("viewer/simulator.js"));
+  const worker = new Worker(import.meta.resolve("viewer/replay/simulator.js"));
   const actions = turns.map((decisions) => decisions.map((decision) => decision.action));
   let watchdog;
   try {
-    const take = await new Promise((resolve, reject) => {
+    const run = await new Promise((resolve, reject) => {
       const fail = (problem) => reject(new Error(problem));
       watchdog = setTimeout(fail, PATIENCE_SECONDS * 1000, `it was still running after ${PATIENCE_SECONDS} seconds`);
-      worker.onmessage = ({ data }) => (data.error ? fail(data.error) : resolve(data.take));
+      worker.onmessage = ({ data }) => (data.error ? fail(data.error) : resolve(data.run));
       worker.onerror = () => fail("this browser would not start the worker that runs the rules");
       worker.postMessage({ game, module, params, seed, actions });
     });
-    return new Film(recording, take);
+    return new Timeline(recording, run);
   } finally {
     clearTimeout(watchdog);
     worker.terminate();
@@ -29,31 +29,31 @@ export async function playAgain(recording) {
 }
 
 /** Tick 0 is the opening. Turns count from 1. */
-export class Film {
-  #take;
+export class Timeline {
+  #run;
 
-  constructor(recording, take) {
-    this.#take = take;
+  constructor(recording, run) {
+    this.#run = run;
     this.recording = recording;
-    this.lastTick = take.hashes.length - 1;
-    this.lastTurn = take.turnStarts.length;
-    this.hashes = take.hashes.slice(1);
-    this.endedByRules = take.done;
+    this.lastTick = run.hashes.length - 1;
+    this.lastTurn = run.turnStarts.length;
+    this.hashes = run.hashes.slice(1);
+    this.endedByRules = run.done;
   }
 
   /** The board's snapshot record, or else the state, as an object. */
   snapshot(tick) {
-    return readRecord(this.recording.game.snapshot, this.#take.snapshots[tick]);
+    return readRecord(this.recording.game.snapshot, this.#run.snapshots[tick]);
   }
 
   /** The rows that the tick wrote to the event log: a kind, then its numbers. */
   events(tick) {
-    const [rows, width] = [this.#take.events[tick] ?? [], this.recording.game.eventWidth];
+    const [rows, width] = [this.#run.events[tick] ?? [], this.recording.game.eventWidth];
     return range(rows.length / width).map((row) => rows.subarray(row * width, (row + 1) * width));
   }
 
   scores(tick) {
-    return this.#take.scores[tick];
+    return this.#run.scores[tick];
   }
 
   /** `read(snapshot, tick)` for every tick. */
@@ -63,15 +63,15 @@ export class Film {
 
   /** The turn that ran this tick; 0 for the opening. */
   turnAt(tick) {
-    return this.#take.turnStarts.findLastIndex((start) => start < tick) + 1;
+    return this.#run.turnStarts.findLastIndex((start) => start < tick) + 1;
   }
 
   /** How many ticks had run when the seats decided this turn. */
   startOf(turn) {
-    return this.#take.turnStarts[turn - 1] ?? this.lastTick;
+    return this.#run.turnStarts[turn - 1] ?? this.lastTick;
   }
 
-  /** @returns {import("viewer/recording.js").Decision[]} by seat; none for turn 0 */
+  /** @returns {import("viewer/replay/recording.js").Decision[]} by seat; none for turn 0 */
   decisions(turn) {
     return this.recording.turns[turn - 1] ?? [];
   }

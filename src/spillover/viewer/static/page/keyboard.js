@@ -1,12 +1,12 @@
 /** Keyboard control, and the card that lists it. */
 
-import { dialog } from "viewer/dialog.js";
 import { h, iconButton } from "viewer/dom.js";
+import { dialog } from "viewer/parts/dialog.js";
 
 /** Listens until `signal` aborts. Returns the button that opens the list of keys, and that list. */
-export function keyboard(playhead, film, marks, signal) {
+export function keyboard(playhead, timeline, marks, signal) {
   const seekMark = (mark) => mark && playhead.seek(mark.tick);
-  const seekTurn = (turn) => playhead.seek(film.startOf(Math.max(1, turn)));
+  const seekTurn = (turn) => playhead.seek(timeline.startOf(Math.max(1, turn)));
   const bindings = [
     ["Space", "Play or pause", { " ": () => playhead.toggle() }],
     [
@@ -17,7 +17,10 @@ export function keyboard(playhead, film, marks, signal) {
     [
       "[ ]",
       "A turn back or on",
-      { "[": () => seekTurn(film.turnAt(playhead.tick)), "]": () => seekTurn(film.turnAt(playhead.tick + 1) + 1) },
+      {
+        "[": () => seekTurn(timeline.turnAt(playhead.tick)),
+        "]": () => seekTurn(timeline.turnAt(playhead.tick + 1) + 1),
+      },
     ],
     [
       "P N",
@@ -27,7 +30,7 @@ export function keyboard(playhead, film, marks, signal) {
         n: () => seekMark(marks.find((mark) => mark.tick > playhead.tick)),
       },
     ],
-    ["Home End", "The start or the end", { Home: () => playhead.seek(0), End: () => playhead.seek(film.lastTick) }],
+    ["Home End", "The start or the end", { Home: () => playhead.seek(0), End: () => playhead.seek(timeline.lastTick) }],
     [
       "− +",
       "Slower or faster",

@@ -4,13 +4,13 @@
  * @param {{mismatch: object | null} | undefined} verdict  Python's, on the file that this page was made from.
  * @returns {Promise<{problem: string, tick?: number} | null>} the first place where they part
  */
-export async function findMismatch(film, verdict) {
+export async function findMismatch(timeline, verdict) {
   const findings = [
-    compareHashes(film),
+    compareHashes(timeline),
     verdict?.mismatch,
-    compareEnding(film),
+    compareEnding(timeline),
     // Browsers hash only on https, localhost and file pages. Elsewhere, Python's word on the checksum will do.
-    verdict && !crypto.subtle ? null : await compareChecksum(film.recording),
+    verdict && !crypto.subtle ? null : await compareChecksum(timeline.recording),
   ];
   return findings.find(Boolean) ?? null;
 }
@@ -29,12 +29,14 @@ function compareHashes({ hashes, recording }) {
   return null;
 }
 
-function compareEnding(film) {
-  const { turns, stop, results } = film.recording;
-  if (turns.length > film.lastTurn || (stop && film.endedByRules)) {
-    return { problem: `it goes on after the episode ended, in turn ${film.lastTurn}` };
+function compareEnding(timeline) {
+  const { turns, stop, results } = timeline.recording;
+  if (turns.length > timeline.lastTurn || (stop && timeline.endedByRules)) {
+    return { problem: `it goes on after the episode ended, in turn ${timeline.lastTurn}` };
   }
-  const [recorded, recomputed] = [results.scores, film.scores(film.lastTick)].map((scores) => JSON.stringify(scores));
+  const [recorded, recomputed] = [results.scores, timeline.scores(timeline.lastTick)].map((scores) =>
+    JSON.stringify(scores),
+  );
   return recorded === recomputed
     ? null
     : { problem: `its scores are recorded as ${recorded}, but recomputed as ${recomputed}` };

@@ -2,7 +2,7 @@
 
 import { fill, h, onChange } from "viewer/dom.js";
 import { counted, exact } from "viewer/numbers.js";
-import { meter, token } from "viewer/parts.js";
+import { meter, token } from "viewer/parts/frame.js";
 
 /**
  * @typedef {import("viewer/types.js").Seat & {name: string, score: number, fallbacks: number}} Standing

@@ -1,7 +1,7 @@
 /** What a replay file says happened. Kernels check no bounds, so every number bound for one is checked here. */
 
-import { parseContainer } from "viewer/container.js";
 import { range, sum } from "viewer/numbers.js";
+import { parseContainer } from "viewer/replay/container.js";
 
 const FORMAT_VERSION = 1;
 const USE_THE_COMMAND = "If an original game wrote it, open it with the command “spillover view FILE”";

@@ -1,12 +1,12 @@
 /** What a seat knew in a turn: its picture of the board, its decision and, given a transcript, its exchange with the model. */
 
-import { dialog } from "viewer/dialog.js";
 import { fill, h, iconButton, tinted } from "viewer/dom.js";
-import { flagsOf } from "viewer/feed.js";
 import { clamp, whole } from "viewer/numbers.js";
-import { dial } from "viewer/plates.js";
-import { reviewOf, verdictFlag } from "viewer/review.js";
-import { Stage } from "viewer/stage.js";
+import { flagsOf } from "viewer/page/feed.js";
+import { dial } from "viewer/page/plates.js";
+import { dialog } from "viewer/parts/dialog.js";
+import { Stage } from "viewer/parts/stage.js";
+import { reviewOf, verdictFlag } from "viewer/review/review.js";
 
 const SOURCES = {
   bot: "A built-in bot decided this.",
@@ -15,15 +15,15 @@ const SOURCES = {
   fallback: "The fallback bot played in the player's stead.",
 };
 
-/** @param {import("viewer/replay_page.js").Show} show  @param {() => void} onChange  Of the decision that is open. */
-export function inspector(show, onChange) {
-  const { film, board, story, seats, transcript, reviews } = show;
+/** @param {import("viewer/page/page.js").Replay} replay  @param {() => void} onChange  Of the decision that is open. */
+export function inspector(replay, onChange) {
+  const { timeline, board, story, seats, transcript, reviews } = replay;
   const seatChoice = h(
     "select",
     { "aria-label": "Seat", onchange: render },
     seats.map(() => h("option")),
   );
-  const turnChoice = h("input", { type: "number", min: 1, max: film.lastTurn, onchange: render });
+  const turnChoice = h("input", { type: "number", min: 1, max: timeline.lastTurn, onchange: render });
   const step = (steps) => () => {
     turnChoice.valueAsNumber += steps;
     render();
@@ -54,19 +54,22 @@ export function inspector(show, onChange) {
   let shown = null;
 
   function render() {
-    const [seat, turn] = [seatChoice.selectedIndex, clamp(Math.round(turnChoice.valueAsNumber) || 1, 1, film.lastTurn)];
-    const decision = film.decisions(turn)[seat];
-    const { dials = [] } = board.seats(story.scene(film, film.startOf(turn) + 1))[seat];
+    const [seat, turn] = [
+      seatChoice.selectedIndex,
+      clamp(Math.round(turnChoice.valueAsNumber) || 1, 1, timeline.lastTurn),
+    ];
+    const decision = timeline.decisions(turn)[seat];
+    const { dials = [] } = board.seats(story.scene(timeline, timeline.startOf(turn) + 1))[seat];
     shown = { turn, seat };
     turnChoice.value = turn;
-    const players = film.playersIn(turn);
+    const players = timeline.playersIn(turn);
     seats.forEach(({ alias }, index) => fill(seatChoice.options[index], `${alias}: ${players[index].name}`));
-    element.classList.toggle("reviewed", fill(review, reviewOf(show, turn, seat)).hasChildNodes());
-    stage?.show(story.conceal(story.scene(film, film.startOf(turn)), seat));
+    element.classList.toggle("reviewed", fill(review, reviewOf(replay, turn, seat)).hasChildNodes());
+    stage?.show(story.conceal(story.scene(timeline, timeline.startOf(turn)), seat));
     fill(
       decided,
       h("h3", {}, "It decided"),
-      h("p.verdict", {}, story.decision(film, turn, seat), flagsOf(decision), verdictFlag(reviews, turn, seat)),
+      h("p.verdict", {}, story.decision(timeline, turn, seat), flagsOf(decision), verdictFlag(reviews, turn, seat)),
       h(".dials", tinted(seats[seat].colour), dials.map(dial)),
       h("p.hint", {}, SOURCES[decision.source], decision.latencyMs > 0 && ` It took ${seconds(decision.latencyMs)}.`),
       decision.say && [h("h3", {}, "It said"), h("p", { dir: "auto" }, decision.say)],
@@ -77,7 +80,7 @@ export function inspector(show, onChange) {
   }
 
   function open(turn, seat) {
-    if (!film.lastTurn) return;
+    if (!timeline.lastTurn) return;
     [turnChoice.value, seatChoice.selectedIndex] = [turn, seat];
     element.showModal();
     render();

@@ -10,8 +10,8 @@ const MOST_BYTES = 512 * 2 ** 20;
 
 onmessage = async ({ data }) => {
   try {
-    const take = play(await start(data.game, data.module, data.params), data);
-    postMessage({ take }, [...take.snapshots, ...take.events.map((rows) => rows.buffer)]);
+    const run = play(await start(data.game, data.module, data.params), data);
+    postMessage({ run }, [...run.snapshots, ...run.events.map((rows) => rows.buffer)]);
   } catch (error) {
     postMessage({ error: `the rules cannot play it (${error.message})` });
   }
@@ -42,7 +42,7 @@ function play({ kernels, buffer, at }, { game, params, seed, actions }) {
   const [turn, done, hash] = ["turn", "done", "hash"].map((name) => word("state", name));
   const eventCount = word("log", "count");
   const eventRows = new Int32Array(buffer, at.log + game.log.fields.rows.offset, game.log.fields.rows.size / 4);
-  const take = { snapshots: [], events: [], scores: [], hashes: [], turnStarts: [] };
+  const run = { snapshots: [], events: [], scores: [], hashes: [], turnStarts: [] };
   let bytesKept = 0;
 
   function snapshot() {
@@ -55,13 +55,13 @@ function play({ kernels, buffer, at }, { game, params, seed, actions }) {
 
   function keepTick() {
     kernels.updateHash(at.state);
-    take.hashes.push(hash[0]);
-    take.snapshots.push(snapshot());
-    take.events.push(eventRows.slice(0, Number(eventCount[0]) * game.eventWidth));
-    take.scores.push(Array.from({ length: game.seats }, (_, seat) => kernels.score(at.state, BigInt(seat))));
+    run.hashes.push(hash[0]);
+    run.snapshots.push(snapshot());
+    run.events.push(eventRows.slice(0, Number(eventCount[0]) * game.eventWidth));
+    run.scores.push(Array.from({ length: game.seats }, (_, seat) => kernels.score(at.state, BigInt(seat))));
     eventCount[0] = 0n;
-    bytesKept += take.snapshots.at(-1).byteLength + take.events.at(-1).byteLength;
-    if (take.hashes.length > MOST_TICKS || bytesKept > MOST_BYTES) throw new Error("it is too long to show");
+    bytesKept += run.snapshots.at(-1).byteLength + run.events.at(-1).byteLength;
+    if (run.hashes.length > MOST_TICKS || bytesKept > MOST_BYTES) throw new Error("it is too long to show");
   }
 
   new BigInt64Array(buffer, at.params, params.length).set(params);
@@ -69,7 +69,7 @@ function play({ kernels, buffer, at }, { game, params, seed, actions }) {
   keepTick();
   for (const table of actions) {
     if (done[0]) break;
-    take.turnStarts.push(take.hashes.length - 1);
+    run.turnStarts.push(run.hashes.length - 1);
     table.forEach((action, seat) => {
       new Int32Array(buffer, at.action, action.length).set(action);
       kernels.act(at.state, BigInt(seat), at.action);
@@ -77,5 +77,5 @@ function play({ kernels, buffer, at }, { game, params, seed, actions }) {
     for (let turnIsOver = false; !turnIsOver; keepTick()) turnIsOver = kernels.tick(at.state, at.log);
     turn[0] += 1n;
   }
-  return { ...take, done: done[0] !== 0n };
+  return { ...run, done: done[0] !== 0n };
 }

@@ -2,17 +2,17 @@
 
 import { fill, h, icon, iconButton, onChange, tinted } from "viewer/dom.js";
 import { range } from "viewer/numbers.js";
-import { SPEEDS } from "viewer/playhead.js";
+import { SPEEDS } from "viewer/page/playhead.js";
 
 const MOST_NOTCHES = 40;
 const MARK_PLACES = 240; // along the scrubber; one mark of each colour is enough for a place
 
 /**
- * @param {import("viewer/playhead.js").Playhead} playhead
+ * @param {import("viewer/page/playhead.js").Playhead} playhead
  * @param {import("viewer/types.js").Moment[]} marks
  * @param {import("viewer/types.js").Lane[]} lanes
  */
-export function transport(playhead, marks, lanes, film) {
+export function playbackBar(playhead, marks, lanes, timeline) {
   const { lastTick } = playhead;
   const play = h("button.round.primary", { type: "button", onclick: () => playhead.toggle() });
   const loop = iconButton("loop", "Loop", () => playhead.set({ looping: !playhead.looping }));
@@ -28,7 +28,7 @@ export function transport(playhead, marks, lanes, film) {
   const scrubber = h(
     ".scrubber",
     {},
-    h(".track", {}, h(".notches", {}, notches(film)), elapsed),
+    h(".track", {}, h(".notches", {}, notches(timeline)), elapsed),
     h(".marks", {}, markElements(ownMarks, playhead)),
     slider,
   );
@@ -48,15 +48,15 @@ export function transport(playhead, marks, lanes, film) {
   const forward = iconButton("forward", "Step forward", () => playhead.seek(playhead.tick + 1));
   const rows = lanes.map(({ label, marks }) => [h("span.lane-label", {}, label), lane(label, marks, playhead)]);
   const parts = [back, play, forward, scrubber, speed, loop, rows];
-  return { element: h(".transport", { role: "group", "aria-label": "Playback" }, parts), show };
+  return { element: h(".playback-bar", { role: "group", "aria-label": "Playback" }, parts), show };
 }
 
 /** One where each turn starts, if there are few enough to tell apart. */
-function notches(film) {
-  const place = (turn) => h("i", { style: { left: `${(film.startOf(turn) / film.lastTick) * 100}%` } });
+function notches(timeline) {
+  const place = (turn) => h("i", { style: { left: `${(timeline.startOf(turn) / timeline.lastTick) * 100}%` } });
   return (
-    film.lastTurn <= MOST_NOTCHES &&
-    range(film.lastTurn)
+    timeline.lastTurn <= MOST_NOTCHES &&
+    range(timeline.lastTurn)
       .slice(1)
       .map((index) => place(index + 1))
   );

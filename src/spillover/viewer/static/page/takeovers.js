@@ -7,11 +7,11 @@ export function namesOf({ recording }, seat) {
 }
 
 /** @returns {import("viewer/types.js").Moment[]} */
-export const takeovers = (film, seats) =>
-  film.recording.earlier.flatMap(({ lastTurn, players }) =>
-    film.playersIn(lastTurn + 1).flatMap(({ name }, seat) => {
+export const takeovers = (timeline, seats) =>
+  timeline.recording.earlier.flatMap(({ lastTurn, players }) =>
+    timeline.playersIn(lastTurn + 1).flatMap(({ name }, seat) => {
       if (name === players[seat].name) return [];
       const text = `${name} takes over ${seats[seat].alias} from ${players[seat].name}`;
-      return { tick: film.startOf(lastTurn + 1), text, colour: seats[seat].colour };
+      return { tick: timeline.startOf(lastTurn + 1), text, colour: seats[seat].colour };
     }),
   );

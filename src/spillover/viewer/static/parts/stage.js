@@ -84,7 +84,12 @@ export class Stage {
     if (!hit) return;
     if (hit.ring) this.#pen.circle(hit.ring.x, hit.ring.y, hit.ring.radius, { stroke: "ink", width: 2, dash: [5, 5] });
     const rows = hit.rows.map(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]);
-    fill(tooltip, h("strong", {}, hit.title), h("dl", {}, rows), hit.notes?.map((note) => h("p", {}, note)));
+    fill(
+      tooltip,
+      h("strong", {}, hit.title),
+      h("dl", {}, rows),
+      hit.notes?.map((note) => h("p", {}, note)),
+    );
     const x = canvas.offsetLeft + this.#pointer[0] * canvas.clientWidth;
     const y = canvas.offsetTop + this.#pointer[1] * canvas.clientHeight;
     const left = x > stage.clientWidth / 2 ? x - tooltip.offsetWidth - TOOLTIP_GAP : x + TOOLTIP_GAP;

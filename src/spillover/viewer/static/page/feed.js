@@ -2,7 +2,7 @@
 
 import { h, onChange, tinted } from "viewer/dom.js";
 import { range } from "viewer/numbers.js";
-import { verdictFlag } from "viewer/review.js";
+import { verdictFlag } from "viewer/review/review.js";
 
 const MOST_SHOWN = 40;
 
@@ -16,10 +16,10 @@ export function flagsOf({ source, cause, corrected }) {
   return flags.filter(Boolean);
 }
 
-/** @param {import("viewer/replay_page.js").Show} show  @param {(turn: number, seat: number) => void} onPick */
-export function feed({ film, story, seats, moments, reviews }, onPick) {
-  const turnEntries = range(film.lastTurn).map((index) => ({
-    tick: film.startOf(index + 1) + 1,
+/** @param {import("viewer/page/page.js").Replay} replay  @param {(turn: number, seat: number) => void} onPick */
+export function feed({ timeline, story, seats, moments, reviews }, onPick) {
+  const turnEntries = range(timeline.lastTurn).map((index) => ({
+    tick: timeline.startOf(index + 1) + 1,
     build: () => turnEntry(index + 1),
   }));
   const momentEntries = moments.map(({ tick, text, colour, minor }) => ({
@@ -30,13 +30,13 @@ export function feed({ film, story, seats, moments, reviews }, onPick) {
   const list = h("ol", { tabindex: 0, "aria-label": "Decisions and talk, newest first" });
 
   function turnEntry(turn) {
-    const lines = film.decisions(turn).map((decision, seat) => {
+    const lines = timeline.decisions(turn).map((decision, seat) => {
       const heading = h(
         "span",
         {},
         h("b", {}, seats[seat].alias),
         " ",
-        story.decision(film, turn, seat),
+        story.decision(timeline, turn, seat),
         flagsOf(decision),
         verdictFlag(reviews, turn, seat),
       );

@@ -11,7 +11,7 @@
 
 import { h, tinted } from "viewer/dom.js";
 import { capitalised, clamp } from "viewer/numbers.js";
-import { replyTable } from "viewer/reply_table.js";
+import { replyTable } from "viewer/review/reply_table.js";
 
 const COLOURS = {
   blunder: "red",
@@ -52,32 +52,32 @@ export function verdictFlag(reviews, turn, seat) {
   return row?.verdict && h("span.flag.judged", tinted(colourOf(row)), row.verdict);
 }
 
-/** @param {import("viewer/replay_page.js").Show} show  @returns {import("viewer/types.js").Mark[]} */
-export const verdictMarks = (show) =>
-  show.reviews.flatMap((review) =>
+/** @param {import("viewer/page/page.js").Replay} replay  @returns {import("viewer/types.js").Mark[]} */
+export const verdictMarks = (replay) =>
+  replay.reviews.flatMap((review) =>
     review.rows
       .filter(({ verdict }) => verdict)
       .map((row) => ({
-        tick: show.film.startOf(row.turn) + 1,
-        text: summaryOf(show, review, row),
+        tick: replay.timeline.startOf(row.turn) + 1,
+        text: summaryOf(replay, review, row),
         colour: colourOf(row),
       })),
   );
 
 /** A bar for each turn. Several seats share a turn's width, and are then told apart by their colours. */
-export function regretChart(show, onPick) {
-  const { film, story, seats, reviews } = show;
+export function regretChart(replay, onPick) {
+  const { timeline, story, seats, reviews } = replay;
   const isOneSeat = reviews.length === 1;
   const bars = reviews.flatMap((review, place) =>
     review.rows.map((row) => {
-      const start = film.startOf(row.turn);
-      const width = (film.startOf(row.turn + 1) - start) / reviews.length;
+      const start = timeline.startOf(row.turn);
+      const width = (timeline.startOf(row.turn + 1) - start) / reviews.length;
       return {
         start: start + place * width,
         width,
         value: row.regret,
         colour: isOneSeat ? colourOf(row) : seats[review.seat].colour,
-        text: summaryOf(show, review, row),
+        text: summaryOf(replay, review, row),
         onPick: () => onPick(row.turn, review.seat),
       };
     }),
