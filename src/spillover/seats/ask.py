@@ -19,6 +19,8 @@ async def ask(seat: Seat, request: Request, turn: OpenTurn, attempts: list[Attem
             request = replace(request, rejected=attempts[-1])
         attempts.append(Attempt())
         await _try_once(seat, request, turn, attempts[-1])
+    if not turn.decision and (draft := seat.draft(request)) is not None:
+        turn.take(draft)
     if turn.decision:
         turn.decision = seat.signed(replace(turn.decision, latency_ms=sum(each.latency_ms for each in attempts)))
 

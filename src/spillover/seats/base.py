@@ -104,6 +104,10 @@ class Seat(ABC):
     async def reply(self, request: Request, attempt: Attempt) -> object:
         """An object or a model's text. It may raise InvalidReplyError, NoAnswerError, or SeatError for an outage."""
 
+    def draft(self, request: Request) -> object:
+        """A valid reply that its player had set but never sent, to play before the fallback's. None without one."""
+        return None
+
     def signed(self, decision: Decision) -> Decision:
         """The decision that its last reply came to, as it goes on record."""
         return decision
