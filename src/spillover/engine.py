@@ -12,6 +12,7 @@ An episode, a batch and the browser all drive an engine in the same way:
 A batch leaves out update_hash and the event log, so the rules may depend on neither.
 """
 
+from array import array
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,10 +47,10 @@ class BaseAction(Record):
 
     @classmethod
     def from_integers(cls, integers: tuple[int, ...]) -> Self:
-        return cls.from_bytes(np.array(integers, np.int32).tobytes())
+        return cls.from_bytes(array("i", integers).tobytes())
 
     def to_integers(self) -> tuple[int, ...]:
-        return tuple(np.frombuffer(self.raw.tobytes(), np.int32).tolist())
+        return tuple(self._memory.cast("i"))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from spillover.config import BaseConfig
 from spillover.engine import BaseState, Engine
 from spillover.kernels import EventLog
+from spillover.kernels.compiler import bound
 
 Json = dict[str, Any]
 Source = Literal["bot", "player", "retry", "fallback"]
@@ -151,7 +152,7 @@ class Match(Generic[ConfigT, StateT]):
         """The match one turn on. The actions must be within the engine's limits."""
         state = self.state.copy()
         installed = self._install(state, decisions)
-        hashes = tuple(state.hash for _ in self._run_turn(state, EventLog()))
+        hashes = tuple(self._run_turn(state, EventLog()))
         return replace(self, turns=(*self.turns, Turn(installed, hashes, state)))
 
     def ticks(self) -> Iterator[tuple[StateT, list[list[int]]]]:
@@ -159,8 +160,8 @@ class Match(Generic[ConfigT, StateT]):
         state, log = self.opening.copy(), EventLog()
         for turn in self.turns:
             self._install(state, turn.decisions)
-            for events in self._run_turn(state, log):
-                yield state, events
+            for _ in self._run_turn(state, log):
+                yield state, log.drain()
 
     def _install(self, state: StateT, decisions: Sequence[Decision]) -> tuple[Decision, ...]:
         installed = []
@@ -169,12 +170,14 @@ class Match(Generic[ConfigT, StateT]):
             installed.append(replace(decision, corrected=True) if corrected else decision)
         return tuple(installed)
 
-    def _run_turn(self, state: StateT, log: EventLog) -> Iterator[list[list[int]]]:
+    def _run_turn(self, state: StateT, log: EventLog) -> Iterator[int]:
+        """Yields the hash after each tick."""
+        tick, update_hash = bound(self.engine.tick, state, log), bound(self.engine.update_hash, state)
         turn_is_over = False
         while not turn_is_over:
-            turn_is_over = self.engine.tick(state, log)
-            self.engine.update_hash(state)
-            yield log.drain()
+            turn_is_over = tick()
+            update_hash()
+            yield state.hash
         state.turn += 1
 
 

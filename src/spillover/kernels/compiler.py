@@ -1,15 +1,17 @@
 """The decorators that make a function a kernel."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar, cast
 
+from numba import from_dtype
 from numba.core import types
 from numba.core.registry import CPUDispatcher
 
 from spillover.kernels.cache import CachedDispatcher
 from spillover.kernels.record import Record
 
+T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No allocator and no checks for division by zero: the same code must run as WebAssembly, with nothing to import.
@@ -26,15 +28,38 @@ class Kernel(CPUDispatcher):
 
     @cached_property
     def entry(self) -> Callable[..., Any]:
-        """The kernel as Python calls it, on bare structured values. A hot loop saves a microsecond by holding this."""
+        """The kernel as Python calls it, on arrays and numbers. A hot loop saves a microsecond by holding this."""
         return cast(Callable[..., Any], CachedDispatcher(self.py_func, OPTIONS))
 
     def __call__(self, *arguments: Any) -> Any:
-        return self.entry(*[value.raw if isinstance(value, Record) else value for value in arguments])
+        return self.entry(*map(_for_numba, arguments))
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Numba would compile one copy for each constant argument. LLVM folds constants anyway when it inlines.
         return super().get_call_template([types.unliteral(argument) for argument in args], kws)
+
+
+def bound(function: Callable[..., T], *arguments: Any) -> Callable[[], T]:
+    """A kernel with its arguments, for a loop that calls it on the same records again and again."""
+    return partial(cast(Kernel, function).entry, *map(_for_numba, arguments))
+
+
+def _for_numba(value: object) -> object:
+    return _RecordArgument(value) if isinstance(value, Record) else value
+
+
+class _RecordArgument:
+    """All that Numba asks of a structured value. NumPy's own spells out every field for `data`, in 10 microseconds."""
+
+    __slots__ = ("_numba_type_", "data")
+
+    def __init__(self, record: Record) -> None:
+        self._numba_type_, self.data = _numba_type_of(type(record)), record._memory
+
+
+@cache
+def _numba_type_of(kind: type[Record]) -> types.Type:
+    return from_dtype(kind.dtype)
 
 
 def kernel(function: Function) -> Function:
