@@ -1,7 +1,6 @@
 """Asking one player about one position, with no game played."""
 
 import json
-from dataclasses import replace
 
 from spillover.bots.builtin import reply_for
 from spillover.episode import Episode, match_of
@@ -30,12 +29,17 @@ def ask(player: SeatChoice, episode: Episode, seat: int = 0, *, view: Json | Non
     shown, connections = json.dumps(own_view if view is None else view), Connections()
     seated = SeatSpec.of(player, game).seat(game, match.config, seat, connections)
     turn, attempts = OpenTurn.of(game, match, seat, seated.tries), list[Attempt]()
-    request = Request(turn=episode.turn + 1, view=lambda: json.loads(shown), read=turn.read, notify=Watcher().notice)
+    request = Request(
+        turn=episode.turn + 1,
+        view=lambda: json.loads(shown),
+        read=turn.read,
+        notify=Watcher().notice,
+        clock=Clock(seated.time_allowed(DEFAULT_WAIT)),
+    )
 
     async def run() -> None:
         async with connections:
-            clock = Clock() if seated.keeps_own_time else Clock(DEFAULT_WAIT)
-            await asking.ask(seated, replace(request, clock=clock), turn, attempts)
+            await asking.ask(seated, request, turn, attempts)
 
     try:
         run_to_end(run())

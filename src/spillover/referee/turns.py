@@ -107,30 +107,34 @@ class Referee:
     async def _play_turn(self) -> float:
         """Returns the seconds by which our own queue held the turn up."""
         self._watcher.turn_opened(self.match)
-        turn, seats = len(self.match.turns) + 1, range(len(self.seats))
-        clocks, attempts = [Clock(self._seconds_for(seat)) for seat in self.seats], [list[Attempt]() for _ in seats]
-        tasks = [asyncio.create_task(self._decide(seat, clocks[seat], attempts[seat])) for seat in seats]
-        played: Sequence[Decision | None] = [None for _ in seats]
+        turn, played = len(self.match.turns) + 1, False
+        decisions = self._decisions_at_once()
+        asked = {number: seat for number, seat in enumerate(self.seats) if number not in decisions}
+        clocks = {number: Clock(self._seconds_for(seat)) for number, seat in asked.items()}
+        attempts = {number: list[Attempt]() for number in asked}
+        tasks = [asyncio.create_task(self._decide(number, clocks[number], attempts[number])) for number in asked]
         try:
-            self.match = self.match.after(await asyncio.gather(*tasks))
-            played = self.match.turns[-1].decisions
+            decisions |= zip(asked, await asyncio.gather(*tasks), strict=True)
+            self.match, played = self.match.after([decisions[number] for number in sorted(decisions)]), True
         except (SeatError, CostLimitError):
-            await asyncio.gather(*compress(tasks, (seat.keeps_answers for seat in self.seats)), return_exceptions=True)
+            kept = compress(tasks, (seat.keeps_answers for seat in asked.values()))
+            await asyncio.gather(*kept, return_exceptions=True)
             raise
         finally:
             for task in tasks:
                 task.cancel()
             if not all(task.done() for task in tasks):
                 await asyncio.wait(tasks)
-            for seat in seats:
-                self.transcript.add(turn, seat, played[seat], attempts[seat])
+            for number in asked:
+                self.transcript.add(turn, number, decisions[number] if played else None, attempts[number])
         try:
             if self.files:
                 self.files.keep_up(self.match, self.transcript)
         except (InputError, OSError) as error:
             self._watcher.notice(f"{error} The game goes on.")
         self._watcher.turn_played(self.match)
-        return max(clock.used + clock.queued for clock in clocks) - max(clock.used for clock in clocks)
+        slowest = max((clock.used for clock in clocks.values()), default=0)
+        return max((clock.used + clock.queued for clock in clocks.values()), default=0) - slowest
 
     def stop(self, cause: str) -> None:
         if not self.match.done:
@@ -141,6 +145,14 @@ class Referee:
         paid = any(attempt.cost or attempt.unsettled for entry in self.transcript.entries for attempt in entry.attempts)
         if self.files and (self.match.turns or is_finished(self.match) or paid):
             self.files.save(self.match, self.transcript)
+
+    def _decisions_at_once(self) -> dict[int, Decision]:
+        decisions = {}
+        for number, seat in enumerate(self.seats):
+            if decision := seat.decide_at_once(self.match):
+                decisions[number] = decision
+                self._watcher.decided(number, decision)
+        return decisions
 
     async def _decide(self, number: int, clock: Clock, attempts: list[Attempt]) -> Decision:
         seat, match = self.seats[number], self.match
@@ -165,9 +177,7 @@ class Referee:
         return decision
 
     def _seconds_for(self, seat: Seat) -> float:
-        if self._clocks:
-            return self._clocks.decision
-        return math.inf if seat.keeps_own_time else self._wait
+        return self._clocks.decision if self._clocks else seat.time_allowed(self._wait)
 
     def compile_kernels(self) -> None:
         """Play a turn that does not count, so that compiling uses up nobody's time."""

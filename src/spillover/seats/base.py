@@ -1,5 +1,6 @@
 """What the referee and a seat know of each other."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -66,7 +67,7 @@ class Request:
     clock: Clock = field(default_factory=Clock)
 
     match: AnyMatch | None = None
-    """The whole truth, for a built-in bot's short cut. Absent when the game runs on another machine."""
+    """The whole truth, which no player may see. Absent when the game runs on another machine."""
 
     rejected: Attempt | None = None
     """The first try, when this is the second."""
@@ -99,6 +100,14 @@ class Seat(ABC):
     """Its answer is stored for a later run, so it is waited for even when another seat has ended the episode."""
 
     system_prompt: str | None = None
+
+    def time_allowed(self, wait: float) -> float:
+        """For a decision, where the game's clocks do not apply."""
+        return math.inf if self.keeps_own_time else wait
+
+    def decide_at_once(self, match: AnyMatch) -> Decision | None:
+        """A built-in bot's short cut, with no view, clock or record of tries. None for a seat that must be asked."""
+        return None
 
     @abstractmethod
     async def reply(self, request: Request, attempt: Attempt) -> object:

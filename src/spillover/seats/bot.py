@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from spillover.bots.builtin import BotPlayer, bot_reply
+from spillover.bots.builtin import BotPlayer, bot_decision
 from spillover.game import Game
-from spillover.match import Decision
+from spillover.match import AnyMatch, Decision
 from spillover.seats.base import Attempt, Request, Seat
 
 
@@ -16,9 +16,10 @@ class BotSeat(Seat):
         self.name = self.bot = name
         self._game, self._seat, self._seed = game, seat, seed
 
+    def decide_at_once(self, match: AnyMatch) -> Decision:
+        return bot_decision(self._game, self.bot, match, self._seat)
+
     async def reply(self, request: Request, attempt: Attempt) -> object:
-        if request.match:
-            return bot_reply(self._game, self.name, request.match, self._seat)
         return BotPlayer(self._game.name, self.name, self._seed)(request.view())
 
     def signed(self, decision: Decision) -> Decision:

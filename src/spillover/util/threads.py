@@ -1,10 +1,12 @@
 """Coroutines from ordinary code, and blocking calls from coroutines."""
 
 import asyncio
-import threading
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, TypeVar
+
+from spillover.util.daemons import DaemonThreads
 
 T = TypeVar("T")
 
@@ -34,14 +36,5 @@ def _run_on_another_thread(coroutine: Coroutine[Any, Any, T]) -> T:
 
 async def in_daemon_thread(call: Callable[[], T]) -> T:
     """As `asyncio.to_thread`, but a call that never returns keeps neither the loop nor the process alive."""
-    outcome: Future[T] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    with closing(DaemonThreads()) as threads:
+        return await asyncio.wrap_future(threads.submit(call))

@@ -3,14 +3,15 @@
 import copy
 import inspect
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spillover.errors import InputError
-from spillover.util.threads import in_daemon_thread
+from spillover.util.daemons import DaemonThreads
 
 
 class CodeRaisedError(Exception):
@@ -28,21 +29,23 @@ class LocalPlayer:
                 raise InputError(f"The seat {name} could not be created: {describe_failure(error)}") from error
             if not callable(player):
                 raise InputError(f"The seat {name} is a class, so it needs a method `__call__(self, view)`.")
-        self._player = _given(constants, player)
+        self._player, self._threads = _given(constants, player), DaemonThreads()
 
-    async def reply(self, view: dict[str, Any]) -> object:
-        reply = await in_daemon_thread(partial(self._call, view))
-        if inspect.isawaitable(reply):
-            with _failure_described():
-                reply = await reply
-        return reply
+    def ask(self, view: dict[str, Any]) -> Future[object]:
+        """Its reply, or CodeRaisedError. What an `async` player gives must still be `awaited`."""
+        return self._threads.submit(partial(self._call, view))
 
     def close(self) -> None:
-        """It holds nothing but the user's own objects."""
+        self._threads.close()
 
     def _call(self, view: dict[str, Any]) -> object:
         with _failure_described():
             return self._player(view)
+
+
+async def awaited(reply: Awaitable[object]) -> object:
+    with _failure_described():
+        return await reply
 
 
 @contextmanager

@@ -3,21 +3,19 @@
 So it shares no module and no global with another seat or episode, and it cannot keep the referee from its clock.
 """
 
-import asyncio
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
-from numbers import Integral
 from typing import Any
 
-from spillover.errors import InputError, SeatError, brief
-from spillover.seats.code.calling import CodeRaisedError, LocalPlayer
+from spillover.errors import InputError, SeatError
+from spillover.seats.code.answering import play_for
+from spillover.seats.code.calling import CodeRaisedError
 from spillover.seats.code.forks import fork_from
 from spillover.seats.code.importer import Code, load_player
 from spillover.seats.code.processes import GRACE_SECONDS, Child, Parent, start_child
-from spillover.util.threads import in_daemon_thread
+from spillover.util.daemons import DaemonThreads
 
 SHORTEST_WAIT_TO_START = 5.0  # seconds: a wait that suits one decision may not suit an import
 DIED = "the process that ran its code died"
@@ -39,15 +37,15 @@ class PlayerProcess:
         self._asked = self._answered = 0
         self._answer: object = None
         self._sending, self._receiving = threading.Lock(), threading.Lock()
+        self._threads = DaemonThreads()
 
-    async def reply(self, view: dict[str, Any]) -> object:
+    def ask(self, view: dict[str, Any]) -> Future[object]:
+        """Its reply, or CodeRaisedError."""
         self._asked += 1
-        answer = await in_daemon_thread(partial(self._exchange, self._asked, view))
-        if isinstance(answer, CodeRaisedError):
-            raise answer
-        return answer
+        return self._threads.submit(partial(self._exchange, self._asked, view))
 
     def close(self) -> None:
+        self._threads.close()
         self._child.close(GRACE_SECONDS if self._answered == self._asked else 0)
 
     def _exchange(self, number: int, view: dict[str, Any]) -> object:
@@ -60,6 +58,8 @@ class PlayerProcess:
                     self._answered, self._answer = self._child.receive()
             except EOFError:
                 raise SeatError(DIED) from None
+            if isinstance(self._answer, CodeRaisedError):
+                raise self._answer
             return self._answer
 
 
@@ -104,64 +104,3 @@ def _load_and_play(parent: Parent) -> None:
     _, player = load_for(parent)
     parent.send(None)
     play_for(parent, player)
-
-
-def play_for(parent: Parent, player: Callable[..., Any]) -> None:
-    """Answer until the parent hangs up."""
-    with suppress(EOFError):
-        asyncio.run(_play(parent, player))
-
-
-async def _play(parent: Parent, code: Callable[..., Any]) -> None:
-    async def answer(number: int, view: dict[str, Any]) -> None:
-        try:
-            reply = _plain(await player.reply(view))
-        except CodeRaisedError as error:
-            reply = error
-        except Exception as error:  # such as a reply that holds itself
-            reply = _Foreign(f"an object that cannot be read ({type(error).__name__})")
-        parent.send((number, reply))
-
-    name, constants = parent.receive()
-    try:
-        player = LocalPlayer(name, code, constants)
-    except InputError as error:
-        parent.send(error)
-        return
-    parent.send(None)
-    answering = None
-    while question := await in_daemon_thread(parent.receive):
-        if answering:
-            answering.cancel()  # if it is not done, it is too late
-        answering = asyncio.create_task(answer(*question))
-
-
-@dataclass(frozen=True)
-class _Foreign:
-    """Stands for an object that is no part of any reply."""
-
-    description: str
-
-    def __repr__(self) -> str:
-        return self.description
-
-
-def _plain(value: Any) -> object:
-    """The value without the player's own classes, which the referee's process cannot import."""
-    if value is None or isinstance(value, bool) or (type(value).__module__ == "numpy" and _holds_numbers(value)):
-        return value
-    if isinstance(value, str):
-        return str.__str__(value)  # of an enum, the text and not the name
-    if isinstance(value, Integral):
-        return int(value)
-    if isinstance(value, float):
-        return float(value)
-    if isinstance(value, Mapping):
-        return {_plain(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(map(_plain, value))
-    return _Foreign(brief(value))
-
-
-def _holds_numbers(value: Any) -> bool:
-    return hasattr(value, "dtype") and not value.dtype.hasobject

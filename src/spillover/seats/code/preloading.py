@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from spillover.errors import SeatError
+from spillover.seats.code.answering import play_for
 from spillover.seats.code.forks import listen_for_forks, serve_forks
 from spillover.seats.code.importer import Code, is_library
-from spillover.seats.code.player_process import await_step, load_for, load_in, play_for
+from spillover.seats.code.player_process import await_step, load_for, load_in
 from spillover.seats.code.processes import GRACE_SECONDS, Child, Parent, start_child
 from spillover.seats.code.randomness import Generators
 from spillover.seats.code.settings import settings_of

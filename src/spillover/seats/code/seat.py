@@ -1,5 +1,7 @@
 """A user's function or class in a seat."""
 
+import asyncio
+import inspect
 import json
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +12,7 @@ from spillover.bots.builtin import BotPlayer
 from spillover.errors import brief
 from spillover.match import Json
 from spillover.seats.base import Attempt, NoAnswerError, Request, Seat
-from spillover.seats.code.calling import CodeRaisedError, LocalPlayer
+from spillover.seats.code.calling import CodeRaisedError, LocalPlayer, awaited
 from spillover.seats.code.importer import Code
 from spillover.seats.code.player_process import PlayerProcess
 
@@ -30,7 +32,9 @@ class CodeSeat(Seat):
 
     async def reply(self, request: Request, attempt: Attempt) -> object:
         try:
-            reply = await self._player.reply(request.view())
+            reply = await asyncio.wrap_future(self._player.ask(request.view()))
+            if inspect.isawaitable(reply):
+                reply = await awaited(reply)
         except CodeRaisedError as error:
             raise NoAnswerError("exception", f"It raised {error}") from error
         attempt.output = _written_out(reply)[:LONGEST_OUTPUT_KEPT]
