@@ -18,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 OPTIONS["fastmath"] = False  # or a kernel would inherit it from whoever calls it first
 
+_numba_type_of = cache(from_dtype)
+
 
 class Kernel(CPUDispatcher):
     """A function compiled on first use. Only those that Python calls pay for a wrapper and a place in the cache."""
@@ -54,12 +56,7 @@ class _RecordArgument:
     __slots__ = ("_numba_type_", "data")
 
     def __init__(self, record: Record) -> None:
-        self._numba_type_, self.data = _numba_type_of(type(record)), record._memory
-
-
-@cache
-def _numba_type_of(kind: type[Record]) -> types.Type:
-    return from_dtype(kind.dtype)
+        self._numba_type_, self.data = _numba_type_of(record.dtype), record._memory
 
 
 def kernel(function: Function) -> Function:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -37,9 +38,9 @@ class DaemonThreads:
     def _serve(self) -> None:
         for call, outcome in iter(self._calls.get, None):
             try:
-                result, settle = call(), outcome.set_result
+                settle = partial(outcome.set_result, call())
             except BaseException as error:
-                result, settle = error, outcome.set_exception
+                settle = partial(outcome.set_exception, error)
             self._idle.put(None)  # first, since the next call can come as soon as this one is settled
-            settle(result)
+            settle()
         self.close()  # for the next thread
