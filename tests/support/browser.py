@@ -8,6 +8,15 @@ import pytest
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# A window's own toolbar and a spare renderer cost as much CPU as the page does. This list replaces Playwright's, so
+# it repeats those of its features that would reach for the network or upset its driving.
+UNWANTED = (
+    "InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup,"
+    "WebUIReloadButton,"
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,"
+    "HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
+WINDOW = {"width": 1280, "height": 800}
 
 
 @contextmanager
@@ -15,16 +24,31 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, "--disable-gpu"])
+        options = [*QUIET, "--disable-gpu", f"--disable-features={UNWANTED}"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=options)
+
+
+def browser_or_skip():
+    if not CHROMIUM:
+        pytest.skip("no chromium on PATH, so nothing is tested in a browser")
+    pytest.importorskip("playwright")
+    return chromium()
+
+
+def watched_page(context):
+    """Its `problems` gather its errors, and what it asks for beyond the address in `opened` and that one's server."""
+    page = context.new_page()
+    page.problems = []
+    page.on("pageerror", lambda error: page.problems.append(str(error)))
+    page.on("console", lambda message: message.type == "error" and page.problems.append(message.text))
+    page.on("request", lambda asked: _is_own(asked.url, page.opened) or page.problems.append(f"asked for {asked.url}"))
+    return page
 
 
 # Not for a whole session: while Playwright runs, its event loop keeps other tests from starting their own.
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM:
-        pytest.skip("no chromium on PATH, so nothing is tested in a browser")
-    pytest.importorskip("playwright")
-    with chromium() as running:
+    with browser_or_skip() as running:
         yield running
 
 
@@ -38,14 +62,8 @@ def open_page(browser):
     pages = []
 
     def open_one(url, **options):
-        context = stack.enter_context(browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options))
-        page = context.new_page()
-        page.problems = []
-        page.on("pageerror", lambda error: page.problems.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and page.problems.append(message.text))
-        page.on(
-            "request", lambda request: _is_own(request.url, url) or page.problems.append(f"asked for {request.url}")
-        )
+        page = watched_page(stack.enter_context(browser.new_context(**{"viewport": WINDOW} | options)))
+        page.opened = url
         pages.append(page)
         page.goto(url)
         return page
@@ -53,6 +71,11 @@ def open_page(browser):
     with ExitStack() as stack:
         yield open_one
     assert [problem for page in pages for problem in page.problems] == []
+
+
+def overlap(a, b):
+    """Of two boxes, such as `getBoundingClientRect` gives."""
+    return a["left"] < b["right"] and b["left"] < a["right"] and a["top"] < b["bottom"] and b["top"] < a["bottom"]
 
 
 def _is_own(requested, opened):
