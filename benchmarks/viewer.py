@@ -36,7 +36,7 @@ COUNT_FRAMES = """async () => {
     const slider = document.querySelector(".scrubber input");
     slider.value = slider.max >> 1;
     slider.dispatchEvent(new Event("input"));
-    document.querySelector(".transport .primary").click();
+    document.querySelector(".playback-bar .primary").click();
     const started = await new Promise(requestAnimationFrame);
     let [frames, now] = [0, started];
     for (; now - started < 4000; frames++) now = await new Promise(requestAnimationFrame);

@@ -102,6 +102,8 @@ def test_a_compressed_replay_loads_unless_it_is_cut_short(data, pack):
     [
         (lambda: b"", "empty"),
         (lambda: b"hello", "neither"),
+        (lambda: "xé".encode(), "neither"),
+        (lambda: b"x^2 + 1", "neither"),
         (lambda: b"[" * 1_000_000, "neither"),
         (lambda: b'{"protocol": "chess.v1"}', "no installed game reads its protocol, 'chess.v1'"),
         (lambda: gzip.compress(bytes(LARGEST_REPLAY + 1), 1), "unpacked, it is larger than the limit of 32 MiB"),

@@ -3,10 +3,14 @@
 from functools import cache
 
 import pytest
+from typer.testing import CliRunner
 
 import spillover
+from spillover import replay
+from spillover.cli import build_app
 from spillover.replay import container
 from spillover.replay.writing import checksum_record
+from spillover.viewer import page_for
 
 each_game = pytest.mark.parametrize("game", ["contagion", "signals", "ecos"])
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -19,6 +23,21 @@ def played(game):
 
 def bytes_of(episode, folder):
     return episode.save(folder / "saved.replay").read_bytes()
+
+
+def page_file(source, folder, transcript=None):
+    """Of an episode or its bytes. Each has a name of its own, so that the browser loads it."""
+    data = source if isinstance(source, bytes) else bytes_of(source, folder)
+    path = folder / f"page{len([*folder.iterdir()])}.html"
+    path.write_text(page_for(replay.decode(data), transcript), encoding="utf-8")
+    return path
+
+
+def command(*arguments):
+    """In this process. Errors are raised."""
+    done = CliRunner().invoke(build_app(), [*map(str, arguments)], catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done
 
 
 def with_wrong_hash(data, tick):
@@ -72,3 +91,20 @@ def picture_of(page):
 
 def overflows(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def set_fragment(page, fragment):
+    """Returns once the page has heard of it."""
+    script = "text => new Promise(done => { addEventListener('hashchange', () => done()); location.hash = text; })"
+    page.evaluate(script, fragment)
+
+
+def resize(page, screen):
+    """Returns once the board has been fitted, which takes a frame after the new size is seen."""
+    page.set_viewport_size(screen)
+    page.evaluate("async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }")
+
+
+def clipped(page, selector):
+    script = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent)"
+    return page.locator(selector).evaluate_all(script)

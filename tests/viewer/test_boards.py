@@ -7,7 +7,7 @@ from urllib.request import url2pathname
 
 import spillover
 from spillover.episode import match_of
-from spillover.games.ecos.records import BIRTH
+from spillover.games.ecos.records import ALARM, BIRTH
 from spillover.games.ecos.rules.geometry import x_of, y_of
 from tests.viewer.pages import each_game, played
 
@@ -102,6 +102,27 @@ def test_the_meadow_says_who_has_died_out(watch):
     episode = spillover.play("ecos", fill="opportunist", seed=4)
     texts = [text for text, *_ in texts_drawn(watch(episode), len(episode.hashes))]
     assert texts == [f"Died out: {episode.results()['ending'].removeprefix('collapse_')}"]
+
+
+def test_a_species_that_dies_out_at_a_stroke_gets_no_alarm(watch):
+    episode = spillover.play("ecos", fill="random", seed=5)
+    assert [ALARM, 0] in ([row[0], row[2]] for _, rows in match_of(episode).ticks() for row in rows)
+    feed = watch(episode, tick=10_000).inner_text(".feed")
+    assert ("died out" in feed, "down to 0" in feed) == (True, False)
+
+
+def test_signals_tells_cars_that_appeared_from_those_that_got_out_and_pays_for_no_other(watch):
+    episode = spillover.play("signals", fill="random", seed=4)
+    status = episode.view(0)["network_status"]
+    appeared, out, turned_away = status["demand"], status["throughput"], status["rejected"]
+    page = watch(episode, tick=10_000)
+    assert page.locator(".figures div", has_text="Appeared").locator("dd").inner_text() == str(appeared)
+    assert "arrived" not in page.inner_text("main").lower()
+    assert page.inner_text(".end-card h2 + p").endswith(
+        f"Of {appeared} cars that appeared, {out} got out. Each car that got out is worth a million to every seat, and "
+        f"waiting costs a little. Nothing is paid for the {turned_away} cars turned away at a full gate or the "
+        f"{appeared - out - turned_away} cars still on the way."
+    )
 
 
 def test_pointing_at_a_region_tells_its_true_and_reported_cases(watch):

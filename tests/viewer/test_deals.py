@@ -1,6 +1,7 @@
 """Deals in the viewer, on one scripted game in which every kind of deal ends in every way."""
 
 from functools import cache
+from itertools import combinations
 
 import pytest
 
@@ -8,7 +9,8 @@ import spillover
 from spillover.games.contagion.briefing import constants
 from spillover.games.contagion.config import Config
 from spillover.games.contagion.constants import REGION_NAMES
-from tests.viewer.pages import PHONE, is_verified, overflows, played, scrub
+from tests.support.browser import overlap
+from tests.viewer.pages import PHONE, is_verified, overflows, played, resize, scrub
 from tests.viewer.test_boards import ask, point_at, texts_drawn
 
 HARBORLEA, KESTREL, RIVERBEND, ASH, *_ = REGION_NAMES
@@ -72,7 +74,13 @@ def test_the_feed_the_timeline_the_board_and_the_end_card_tell_who_promised_what
     page.get_by_role("group", name="Breaches").locator("i").first.click()
     assert page.inner_text(".clock strong") == "Week 3"
 
-    page.set_viewport_size(PHONE["viewport"])
+    told = []
+    for _ in breaches:  # both are of that week
+        told.append(page.inner_text(".event-line p"))
+        page.keyboard.press("n")
+    assert [text.rpartition(" ")[0] for text in told] == breaches
+
+    resize(page, PHONE["viewport"])
     scrub(page, 5)
     records = {
         row.locator("small").text_content(): row.locator(".essential:visible").all_inner_texts()
@@ -101,6 +109,41 @@ def test_a_seat_sees_the_same_deals_and_a_leaky_gate_says_what_passes(watch):
     assert passage == pytest.approx(constants(Config.resolve({"leak": 60}))["passage"])
     assert point_at(page, gate, extent)["Traffic that passes"] == f"{episode.view(0)['leak']}%"
     assert f"Closed gate: {episode.view(0)['leak']}% passes" in page.inner_text(".legend")
+
+
+def haggles(view):
+    """As many offers and parcels as the rules allow."""
+    others = [name for name in REGION_NAMES if name != view["region"]]
+    chosen = [others[(view["week"] + step) % 5] for step in range(3)]
+    aid = [{"to": name, "amount": 5} for name in chosen]
+    return {"lockdown": 2, "testing": 1, "offers": [offer(name, 60) for name in chosen], "aid": aid}
+
+
+TAGS_DRAWN = """await import("viewer/pen.js").then(({ Pen }) => [false, true].flatMap((compact) =>
+    timeline.series((_, week) => {
+        const [pen, scene] = [new Pen(document.createElement("canvas"), 1, compact), story.scene(timeline, week)];
+        const tags = [];
+        let box;
+        pen.context.roundRect = (x, y, width, height) => {
+            const corners = [{ x, y }, { x: x + width, y: y + height }];
+            box = corners.map((corner) => pen.context.getTransform().transformPoint(corner));
+        };
+        pen.context.fillText = (text) => {
+            if (!/^(offers |owes |unpaid |paid |[+])\\d+$/.test(text)) return;
+            const hit = board.hit(scene, (box[0].x + box[1].x) / 2, (box[0].y + box[1].y) / 2, compact);
+            tags.push({ text, left: box[0].x, top: box[0].y, right: box[1].x, bottom: box[1].y, hit: hit?.kind });
+        };
+        board.draw(pen, scene, scene, 1);
+        return tags;
+    })))"""
+
+
+def test_no_tag_covers_another_however_many_there_are(watch):
+    episode = spillover.play("contagion", [haggles] * 6, variant="commons", config={"weeks": 6}, seed=1)
+    boards = ask(watch(episode), TAGS_DRAWN)
+    assert [pair for tags in boards for pair in combinations(tags, 2) if overlap(*pair)] == []
+    assert max(map(len, boards)) == 6 * 3 * 4  # each region's three parcels, offers, debts and defaults
+    assert {tag["hit"] for tags in boards for tag in tags if tag["text"].startswith("owes")} <= {"offers", "gate"}
 
 
 def test_a_game_without_deals_shows_no_trace_of_them(watch):

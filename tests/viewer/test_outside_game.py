@@ -23,9 +23,9 @@ def match(tmp_path, monkeypatch):
     return match
 
 
-def test_a_game_with_no_board_gets_plates_a_feed_and_a_score_chart(match, open_page, tmp_path):
+def test_a_game_with_no_board_gets_plates_a_feed_and_a_score_chart(match, visit, tmp_path):
     (tmp_path / "page.html").write_text(notebook_html(GAME, match, {}), encoding="utf-8")
-    page = loaded(open_page((tmp_path / "page.html").as_uri()).locator("iframe").element_handle().content_frame())
+    page = loaded(visit((tmp_path / "page.html").as_uri()).locator("iframe").element_handle().content_frame())
     assert is_verified(page)
     scrub(page, 3)
     assert scores_of(page) == [6, 21]
@@ -46,3 +46,8 @@ def test_a_file_that_makes_the_rules_run_for_ever_does_not_hang_the_page(match, 
     assert "again" in page.inner_text(".notice")
     page.clock.fast_forward(21_000)
     assert "still running after" in page.get_by_role("alert").inner_text()
+
+    for name in "first", "second":
+        (tmp_path / name).write_bytes(encode(GAME, match, {}))
+        page.set_input_files("[type=file]", tmp_path / name)
+        assert is_verified(loaded(page))

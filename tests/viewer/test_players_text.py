@@ -1,10 +1,11 @@
 """What players wrote: names, talk, notes and transcripts."""
 
-import pytest
+from itertools import starmap
 
 import spillover
 from spillover.games import find_game
-from tests.viewer.pages import PHONE, each_game, is_verified, overflows, played, scrub
+from tests.support.browser import WINDOW
+from tests.viewer.pages import PHONE, clipped, each_game, is_verified, overflows, played, resize, scrub
 
 MARKUP = "</script><img src=x onerror=document.title='run'><!--${x}"
 TEXTS = [MARKUP, "W" * 700, "مرحبا بالعالم " * 50, "疫情🦠👩‍👩‍👧" * 90]
@@ -23,21 +24,39 @@ def talkative(game):
 
 
 @each_game
-@pytest.mark.parametrize("screen", [{}, PHONE], ids=["wide", "phone"])
-def test_names_and_talk_stay_text_and_keep_to_the_layout(game, screen, watch):
+def test_names_and_talk_stay_text_and_keep_to_the_layout(game, watch):
     episode = talkative(game)
-    page = watch(episode, tick=1, **screen)
+    page = watch(episode, tick=1)
     assert is_verified(page)
-    assert page.locator(".plate .name").all_text_contents() == [player.name for player in episode.players]
+    names = page.locator(".plate .name").evaluate_all("names => names.map(name => [name.title, name.textContent])")
+    assert [whole for whole, _ in names] == [player.name for player in episode.players]
+    assert all(whole.startswith(shown.removesuffix("…")) and len(shown) > 20 for whole, shown in names)
     assert page.locator(".feed q").all_text_contents() == [decision.say for decision in episode.decisions[0]]
     scrub(page, len(episode.hashes))
     page.locator(".decision:has(q)").nth(1).click()
     assert page.text_content(".notes") == episode.decisions[0][1].notes
     assert page.locator("img").count() == 0
     assert page.title() != "run"
-    assert not overflows(page)
-    boxes = page.locator(".plates, .feed ol, .end-card, dialog[open]")
-    assert boxes.evaluate_all("boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length") == 0
+    for screen in WINDOW, PHONE["viewport"]:
+        resize(page, screen)
+        assert not overflows(page)
+        assert clipped(page, ".plates, .feed ol, .end-card, dialog[open]") == []
+
+
+def test_long_names_that_differ_in_the_middle_or_at_the_end_can_be_told_apart(watch):
+    name = "openrouter:meta-llama/llama-4-{}-17b-128e-instruct-2025-04-05{}".format
+    words = [(model, effort) for model in ("maverick", "scout") for effort in ("", "-low", "-high")]
+    episode = spillover.play("contagion", variant="commons", config={"players": [*starmap(name, words)], "weeks": 4})
+    page = watch(episode, tick=4)
+    for screen in WINDOW, PHONE["viewport"]:
+        resize(page, screen)
+        assert clipped(page, ".plates, .plate > :has(.name), .end-card, .end-card th") == []
+    on_plates = page.locator(".plate .name").all_inner_texts()
+    assert [page.inner_text(f'.end-card [data-seat="{seat}"] .name') for seat in range(6)] == on_plates
+    assert len(set(on_plates)) == 6
+    assert all(
+        model in shown and shown.endswith(effort) for shown, (model, effort) in zip(on_plates, words, strict=True)
+    )
 
 
 def test_fallbacks_are_flagged_from_the_turn_in_which_they_played(watch):

@@ -6,9 +6,8 @@ import pytest
 
 import spillover
 from spillover.viewer import decision_link
-from tests.support.command import run
 from tests.support.model_server import ModelServer, Says
-from tests.viewer.pages import PHONE, loaded, overflows, played, scrub, tick_of
+from tests.viewer.pages import PHONE, command, loaded, overflows, played, resize, scrub, set_fragment, tick_of
 
 BLUNDER, TAKEOVER = 3, 5
 
@@ -20,18 +19,18 @@ def panics_once(request):
     return Says(json.dumps(reply), reasoning=f"Thinking in week {turn}")
 
 
-def test_a_link_opens_a_blunder_with_the_experts_move_beside_the_reasoning(open_page, tmp_path):
+def test_a_link_opens_a_blunder_with_the_experts_move_beside_the_reasoning(visit, tmp_path):
     first, second, path = tmp_path / "first.replay", tmp_path / "second.replay", tmp_path / "page.html"
     with ModelServer(panics_once) as server:
         begun = spillover.play("contagion", ["sentinel", server.model("openai", prompt="Be bold")], seed=3, out=first)
     options = "--from", first, "--turn", TAKEOVER, "--seat", "same", "--seat", "expert", "--out", second
-    assert run("play", *options).returncode == 0
+    command("play", *options)
     transcript = second.with_suffix(".transcript.jsonl")
-    assert run("view", second, "--review", "--transcript", transcript, "--out", path).returncode == 0
+    command("view", second, "--review", "--transcript", transcript, "--out", path)
     row = spillover.review(spillover.load(second), seat=1)[BLUNDER - 1]
     model = begun.players[1].name
 
-    page = loaded(open_page(path.as_uri() + decision_link(BLUNDER, 1)))
+    page = loaded(visit(path.as_uri() + decision_link(BLUNDER, 1)))
     assert (tick_of(page), page.inner_text(".verdict .judged")) == (BLUNDER, "blunder")
     figures = [float(text.split("±")[0].replace(",", "")) for text in page.locator(".prices dd").all_inner_texts()]
     assert figures == pytest.approx([-row["regret"], row["spillover"]], abs=0.5)
@@ -58,9 +57,9 @@ def test_a_link_opens_a_blunder_with_the_experts_move_beside_the_reasoning(open_
     scrub(page, TAKEOVER + 1)
     assert page.locator(".plate .name").nth(1).inner_text() == "expert"
     assert "expert takes over" in page.inner_text(".feed")
-    assert page.text_content('.end-card [data-seat="1"] bdi') == f"{model} → expert"
+    assert page.text_content('.end-card [data-seat="1"] .names') == f"{model} → expert"
 
-    page.set_viewport_size(PHONE["viewport"])
+    resize(page, PHONE["viewport"])
     page.locator(".bar").nth(BLUNDER - 1).click()
     assert (tick_of(page), page.inner_text(".verdict .judged")) == (BLUNDER, "blunder")
     assert not overflows(page)
@@ -70,15 +69,14 @@ def test_a_link_to_a_decision_needs_no_review_and_one_to_no_decision_opens_none(
     episode = played("signals")
     page = watch(episode, tick=3)
     for missing in decision_link(episode.turn + 1, 0), decision_link(1, episode.seats):
-        page.evaluate("hash => new Promise(done => { onhashchange = done; location.hash = hash; })", missing)
+        set_fragment(page, missing)
         assert (page.is_hidden(".inspector"), tick_of(page)) == (True, 3)
-    page.evaluate("hash => { location.hash = hash; }", decision_link(4, 2))
-    page.wait_for_selector(".inspector[open]")
+    set_fragment(page, decision_link(4, 2))
+    assert page.is_visible(".inspector")
     assert page.locator(".inspector select").evaluate("select => select.selectedIndex") == 2
     assert tick_of(page) == len(episode.at(3).hashes) + 1
 
 
 def test_a_seat_to_review_needs_the_review(tmp_path):
-    done = run("view", tmp_path / "game.replay", "--seat", 1, "--out", tmp_path / "page.html")
-    assert done.returncode != 0
-    assert "need --review" in done.stderr
+    with pytest.raises(spillover.InputError, match="need --review"):
+        command("view", tmp_path / "game.replay", "--seat", 1, "--out", tmp_path / "page.html")

@@ -4,7 +4,7 @@ import spillover
 from spillover import replay
 from spillover.viewer import page_for
 from tests.support.command import run
-from tests.viewer.pages import bytes_of, each_game, loaded, played, with_wrong_hash
+from tests.viewer.pages import bytes_of, command, each_game, loaded, played, with_wrong_hash
 
 
 @each_game
@@ -22,28 +22,28 @@ def test_without_out_it_hands_a_page_to_the_browser(tmp_path):
     assert (tmp_path / "opened").read_text().strip() == page.as_uri()
 
 
-@pytest.mark.slow
-def test_a_transcript_is_in_the_page_only_when_asked_for(open_page, tmp_path):
+def test_a_transcript_is_in_the_page_only_when_asked_for(visit, tmp_path):
     def player(view):
         return 'My secret plan. {"lockdown": 1, "testing": 2}'
 
     spillover.play("contagion", [player], config={"weeks": 4}, out=tmp_path / "a.replay")
-    for flags in ([], ["--transcript", "a.transcript.jsonl"]):
-        done = run("view", "a.replay", "--out", "a.html", *flags, cwd=tmp_path)
-        assert ("add --transcript" in done.stdout) == (not flags), done.stderr
-        page = loaded(open_page((tmp_path / "a.html").as_uri()))
+    for flags in ([], ["--transcript", tmp_path / "a.transcript.jsonl"]):
+        path = tmp_path / f"page{len(flags)}.html"
+        done = command("view", tmp_path / "a.replay", "--out", path, *flags)
+        assert ("add --transcript" in done.stdout) == (not flags)
+        page = loaded(visit(path.as_uri() + "#t=0"))
         page.click(".plate")
         assert ("My secret plan." in page.inner_text(".exchange")) == bool(flags)
 
 
 def test_a_replay_that_does_not_verify_still_gets_a_page_and_a_warning(tmp_path):
     (tmp_path / "a.replay").write_bytes(with_wrong_hash(bytes_of(played("contagion"), tmp_path), 4))
-    done = run("view", "a.replay", "--out", "a.html", cwd=tmp_path)
-    assert (done.returncode, "tick 4 differs" in done.stderr, (tmp_path / "a.html").exists()) == (0, True, True)
+    done = command("view", tmp_path / "a.replay", "--out", tmp_path / "a.html")
+    assert ("tick 4 differs" in done.stderr, (tmp_path / "a.html").exists()) == (True, True)
 
 
 def test_the_page_never_replaces_its_own_replay(tmp_path):
     path = played("contagion").save(tmp_path / "a.replay")
-    done = run("view", "a.replay", "--out", path, cwd=tmp_path)
-    assert (done.returncode, "another name" in done.stderr) == (2, True)
+    with pytest.raises(spillover.InputError, match="another name"):
+        command("view", tmp_path / "a.replay", "--out", tmp_path / ".." / tmp_path.name / "a.replay")
     assert spillover.load(path).done

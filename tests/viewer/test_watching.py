@@ -14,27 +14,53 @@ from tests.viewer.pages import (
     is_verified,
     loaded,
     overflows,
+    page_file,
     picture_of,
     played,
     scores_of,
     scrub,
+    set_fragment,
     tick_of,
     with_wrong_hash,
 )
 
 
+@pytest.fixture
+def watch_with_clock(open_page, tmp_path):
+    """The page's time stands still, but for `page.clock`."""
+
+    def open_replay(episode, fragment=""):
+        page = open_page("about:blank")
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+        page.opened = page_file(episode, tmp_path).as_uri()
+        page.goto(page.opened + fragment)
+        return loaded(page)
+
+    return open_replay
+
+
+def frames_until(page, selector, milliseconds):
+    """Returns how many frames it took, each of that length."""
+    for frames in range(100):
+        if page.is_visible(selector):
+            return frames
+        page.clock.fast_forward(milliseconds)
+    raise AssertionError(f"{selector} never showed")
+
+
 @each_game
-def test_a_replay_verifies_plays_to_its_end_and_scrubs_back(game, watch):
+def test_a_replay_verifies_plays_to_its_end_and_scrubs_back(game, watch_with_clock):
     episode = played(game)
     middle = episode.at(episode.turn // 2)
-    page = watch(episode, tick=len(middle.hashes))
+    page = watch_with_clock(episode, f"#t={len(middle.hashes)}")
     assert is_verified(page)
     picture = picture_of(page)
 
     scrub(page, 0)
     page.get_by_label("Speed").select_option("16")
     page.get_by_role("button", name="Play", exact=True).click()
-    page.wait_for_selector(".end-card", timeout=120_000)
+    assert frames_until(page, ".end-card", 210) > 5
     assert tick_of(page) == len(episode.hashes)
     assert scores_of(page) == about(episode.scores)
     final = [page.inner_text(f'.end-card [data-seat="{seat}"] .score') for seat in range(episode.seats)]
@@ -74,6 +100,7 @@ def test_a_changed_config_with_an_extreme_seed_verifies_and_fits_a_phone(game, s
     assert f"seed {seed}." in page.get_attribute(".badge", "title")
     assert scores_of(page) == about(episode.scores)
     assert not overflows(page)
+    assert page.locator(".end-card tbody small:visible").count() == episode.seats  # its title may name one of them
     captions = page.locator(".chart figcaption")
     assert captions.evaluate_all("boxes => boxes.filter(box => box.scrollHeight > box.clientHeight).length") == 0
 
@@ -114,20 +141,19 @@ def test_keys_and_the_address_move_the_playhead(watch):
     for key, tick in moves:
         page.keyboard.press(key)
         assert tick_of(page) == tick
-    page.evaluate("location.hash = 't=100'")
-    page.wait_for_selector('html[data-tick="100"]')
+    set_fragment(page, "t=100")
+    assert tick_of(page) == 100
     page.get_by_label("Step forward").click()
     page.wait_for_url("**#t=101")
 
 
-@pytest.mark.slow
-def test_it_plays_by_itself_and_loops_when_asked(watch):
-    page = watch(played("contagion").at(1), tick=None)
-    page.wait_for_selector(".end-card")
+def test_it_plays_by_itself_and_loops_when_asked(watch_with_clock):
+    page = watch_with_clock(played("contagion").at(1))
+    frames_until(page, ".end-card", 250)
     for key in ("l", "Home", "Space"):
         page.keyboard.press(key)
-    page.wait_for_selector(".end-card")
-    page.wait_for_selector(".end-card", state="hidden")
+    assert frames_until(page, ".end-card", 250) > 0
+    assert frames_until(page, ".arena:has(.end-card[hidden])", 250) > 4
 
 
 def test_with_reduced_motion_it_waits_to_be_played(watch):
@@ -136,19 +162,22 @@ def test_with_reduced_motion_it_waits_to_be_played(watch):
     assert tick_of(page) == 0
 
 
-def test_the_board_follows_the_theme_and_is_sharp_on_a_dense_screen(watch):
-    page = watch(played("contagion"), tick=5, device_scale_factor=2)
+def test_the_board_follows_the_theme_which_outlasts_a_reload_and_is_sharp_on_a_dense_screen(open_page, tmp_path):
+    page = loaded(open_page(page_file(played("contagion"), tmp_path).as_uri() + "#t=5", device_scale_factor=2))
     light = picture_of(page)
     page.get_by_label("Switch between light and dark").click()
     assert picture_of(page) != light
     assert page.locator(".arena canvas").evaluate("canvas => canvas.width / canvas.clientWidth") == pytest.approx(
         2, abs=0.01
     )
+    page.reload()
+    assert loaded(page).get_attribute("html", "data-theme") == "dark"
 
 
-def test_an_episode_shows_itself_in_a_notebook(open_page, tmp_path):
+def test_an_episode_shows_itself_in_a_notebook(visit, tmp_path):
     (tmp_path / "notebook.html").write_text("<!doctype html>" + played("ecos")._repr_html_(), encoding="utf-8")
-    page = open_page((tmp_path / "notebook.html").as_uri())
+    page = visit((tmp_path / "notebook.html").as_uri(), reduced_motion="reduce")
     frame = loaded(page.locator("iframe").element_handle().content_frame())
     assert is_verified(frame)
     assert frame.evaluate("origin") == "null"
+    assert frame.get_by_text("Copy link").count() == 0  # it has no address

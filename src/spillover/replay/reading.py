@@ -20,7 +20,7 @@ from spillover.util.validation import explain
 
 LARGEST_REPLAY = 32 * 2**20  # the longest, fullest episode of the original ecos is about 16 MiB
 _TOO_LARGE = f"larger than the limit of {LARGEST_REPLAY // 2**20} MiB"
-_GZIP_OR_ZLIB = (b"\x1f\x8b", b"\x78")
+_GZIP_OR_ZLIB = (b"\x1f\x8b", b"\x78\x01", b"\x78\x5e", b"\x78\x9c", b"\x78\xda")
 _OWN_CHATS = ("spillover", "decision", "checksum")
 
 
@@ -51,7 +51,7 @@ def _unpacked(data: bytes) -> bytes:
         raise ReplayError("it is empty")
     if len(data) > LARGEST_REPLAY:
         raise ReplayError(f"it is {_TOO_LARGE}")
-    if not data.startswith(_GZIP_OR_ZLIB):
+    if not data.startswith(_GZIP_OR_ZLIB) or data[:64].isascii():  # one of those headers reads "x^"
         return data
     stream = zlib.decompressobj(wbits=32 + zlib.MAX_WBITS)
     try:

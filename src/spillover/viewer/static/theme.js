@@ -8,6 +8,14 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const listeners = new Set();
 let current = null;
 
+/** A reload keeps the reader's choice. Storage throws in a sandboxed frame, which then goes without. */
+function withStorage(use) {
+  try {
+    use(sessionStorage);
+  } catch {}
+}
+withStorage(({ theme }) => theme && (root.dataset.theme = theme));
+
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @returns {{dark: boolean} & Record<string, string>} each colour of theme.css, as the canvas understands it */
@@ -28,6 +36,7 @@ export const onThemeChange = (listener) => listeners.add(listener);
 export const themeButton = () =>
   iconButton("theme", "Switch between light and dark", () => {
     root.dataset.theme = palette().dark ? "light" : "dark";
+    withStorage((storage) => (storage.theme = root.dataset.theme));
     announce();
   });
 

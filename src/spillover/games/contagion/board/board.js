@@ -41,7 +41,7 @@ import {
   ROAD_ENDS,
   roadFrom,
 } from "games/contagion/map.js";
-import { arrowAt, drawArrows, drawBreaches, drawTag, drawTags } from "games/contagion/promises.js";
+import { drawArrows, drawBreaches, drawOffers, drawTag } from "games/contagion/promises.js";
 import {
   CAPACITY,
   DEAD,
@@ -54,8 +54,10 @@ import {
   UNREPORTED,
 } from "games/contagion/regions.js";
 import { drawAid, drawCrossings, drawGate, drawGates, drawParcel, drawRoads } from "games/contagion/roads.js";
+import { overlap, tagsOf } from "games/contagion/tags.js";
 import { ease, range, sum, whole } from "viewer/numbers.js";
 
+const TAG_REACH = 12;
 const GATE_REACH = 20;
 
 const withDeals = (label, paint) => ({ label: ({ deals }) => deals && label, paint });
@@ -80,7 +82,7 @@ export const board = {
       label: ({ leak }) => (leak === undefined ? "Road gate" : `Closed gate: ${leak}% passes`),
       paint: (pen, { leak }) => pen.at(0, 0, { scale: 0.42 }, () => drawGate(pen, 2, "muted", leak)),
     },
-    { label: "Aid", paint: (pen) => drawParcel(pen, "+", "muted") },
+    { label: "Aid", paint: (pen) => pen.at(0, 0, { scale: 0.9 }, () => drawParcel(pen, "+", "muted")) },
     withDeals("Dials pledged", (pen) => pen.at(-3, 0, { scale: 0.8 }, () => drawPledged(pen, 0, 0, 1))),
     withDeals("Aid offered for effort", smallTag("open")),
     withDeals("Earned, and owed", smallTag("earned")),
@@ -134,9 +136,10 @@ function draw(pen, scene, previous, progress) {
     pen.at(...layout.centres[position], { scale: layout.radius / 100 }, paint);
     (pen.compact ? drawSmallLabel : drawLabel)(pen, layout, position, scene);
   });
-  drawArrows(pen, layout, scene);
-  drawAid(pen, layout, scene, progress);
-  drawTags(pen, layout, scene, progress);
+  const tags = tagsOf(layout, scene);
+  drawArrows(pen, layout, tags);
+  drawAid(pen, layout, tags, progress);
+  drawOffers(pen, tags, progress);
   drawBreaches(pen, layout, scene, progress);
 }
 
@@ -151,8 +154,10 @@ function hit(scene, x, y, compact) {
   if (position >= 0) return regionHit(scene, position);
   const end = ROAD_ENDS.find(({ position, slot }) => isWithin(GATE_REACH, roadFrom(layout, position, slot).gate));
   if (end) return gateHit(scene, end, roadFrom(layout, end.position, end.slot).gate);
-  const arrow = arrowAt(layout, scene, x, y);
-  return arrow && offersHit(scene, arrow);
+  const tags = tagsOf(layout, scene).filter(({ offer }) => offer);
+  const within = (reach) => tags.find(({ box }) => overlap(box, { x, y, width: 2 * reach, height: 2 * reach }));
+  const tag = within(0) ?? within(TAG_REACH);
+  return tag ? offersHit(scene, tag, tags) : null;
 }
 
 function regionHit(scene, position) {
@@ -168,14 +173,14 @@ function regionHit(scene, position) {
   };
 }
 
-const offersHit = (scene, { from, to, offers, tags: [x, y], reach }) => ({
+const offersHit = (scene, { from, to, box }, tags) => ({
   kind: "offers",
   position: from,
   to,
   title: `From ${NAMES[from]} to ${NAMES[to]}`,
   rows: [],
-  notes: offers.map((offer) => `${sentenceOf(offer, scene)}.`),
-  ring: { x, y, radius: reach + 12 },
+  notes: tags.filter((tag) => tag.from === from && tag.to === to).map(({ offer }) => `${sentenceOf(offer, scene)}.`),
+  ring: { x: box.x, y: box.y, radius: box.width / 2 + 6 },
 });
 
 function regionRows({ infected, confirmed, dead, hospital, lockdown, testing, gdp }) {

@@ -1,42 +1,20 @@
 /** Deals on the board: arrows for what regions have offered each other, and a stamp on one that broke its word. */
 
 import { isBreach } from "games/contagion/deals.js";
-import { COLOURS, flightFrom, NAMES, sizeOf } from "games/contagion/map.js";
+import { COLOURS, flightFrom, NAMES } from "games/contagion/map.js";
+import { TAG_HEIGHT, tagWidth, writeOnTag } from "games/contagion/tags.js";
 import { clamp, ease, mix, range } from "viewer/numbers.js";
 
-const VERBS = { open: "offers", earned: "owes", defaulted: "unpaid" };
-const TAG_HEIGHT = 19;
-const TAG_REACH = 38;
-
 /** Between two regions, up to three offers are under way: one made, one earned, and one that has just fallen due. */
-function arrowsOf(layout, { deals = [] }) {
-  const shown = deals.filter(({ kind, status }) => kind === "offer" && status in VERBS);
-  return [...Map.groupBy(shown, ({ from, to }) => `${from} ${to}`).values()].map((offers) => {
-    const [{ from, to }] = offers;
-    const at = flightFrom(layout, from, to);
-    return { from, to, offers, at, tags: at(0.42) };
-  });
+export function drawArrows(pen, layout, tags) {
+  const byPair = new Map(tags.filter(({ offer }) => offer).map((tag) => [`${tag.from} ${tag.to}`, tag]));
+  for (const { from, to } of byPair.values()) drawArrow(pen, flightFrom(layout, from, to), COLOURS[from]);
 }
 
-export function arrowAt(layout, scene, x, y) {
-  const reach = TAG_REACH * sizeOf(layout);
-  const distance = ({ tags }) => Math.hypot(x - tags[0], y - tags[1]);
-  const [nearest] = arrowsOf(layout, scene).toSorted((a, b) => distance(a) - distance(b));
-  return nearest && distance(nearest) <= reach ? { ...nearest, reach } : null;
-}
-
-export function drawArrows(pen, layout, scene) {
-  for (const { from, at } of arrowsOf(layout, scene)) drawArrow(pen, at, COLOURS[from]);
-}
-
-export function drawTags(pen, layout, scene, progress) {
-  const style = { scale: Math.max(0.8, sizeOf(layout)), alpha: ease(clamp(progress * 3)) };
-  for (const { from, offers, tags } of arrowsOf(layout, scene)) {
-    offers.forEach(({ status, amount }, row) => {
-      const y = tags[1] + (row - (offers.length - 1) / 2) * (TAG_HEIGHT + 2) * style.scale;
-      pen.at(tags[0], y, style, () => drawTag(pen, `${VERBS[status]} ${amount}`, status, COLOURS[from]));
-    });
-  }
+export function drawOffers(pen, tags, progress) {
+  const alpha = ease(clamp(progress * 3));
+  for (const { from, text, offer, scale, box } of tags.filter(({ offer }) => offer))
+    pen.at(box.x, box.y, { scale, alpha }, () => drawTag(pen, text, offer.status, COLOURS[from]));
 }
 
 function drawArrow(pen, at, colour) {
@@ -59,8 +37,7 @@ function drawArrow(pen, at, colour) {
 
 /** Hollow, unlike a parcel of aid: dashed while it is only offered, and red once it has gone unpaid. */
 export function drawTag(pen, text, status, colour) {
-  const font = { size: 13, weight: 700 };
-  const width = Math.max(18, pen.measure(text, font) + 12);
+  const width = tagWidth(text);
   const isUnpaid = status === "defaulted";
   pen.box(-width / 2, -TAG_HEIGHT / 2, width, TAG_HEIGHT, 5, {
     fill: isUnpaid ? "red" : "panel",
@@ -69,7 +46,7 @@ export function drawTag(pen, text, status, colour) {
     dash: status === "open" ? [3, 3] : [],
     cap: "butt",
   });
-  pen.text(text, 0, 0.5, { ...font, fill: isUnpaid ? "panel" : "ink", align: "center" });
+  writeOnTag(pen, text, isUnpaid ? "panel" : "ink");
 }
 
 export function drawBreaches(pen, layout, { deals = [] }, progress) {

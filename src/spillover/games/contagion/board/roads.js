@@ -10,6 +10,7 @@ import {
   sizeOf,
   USUAL_LEAK,
 } from "games/contagion/map.js";
+import { TAG_HEIGHT, tagWidth, writeOnTag } from "games/contagion/tags.js";
 import { clamp, ease, mix, range, scatter } from "viewer/numbers.js";
 
 const BACK_ROAD = 2;
@@ -72,25 +73,21 @@ export function drawGate(pen, level, colour, leak = USUAL_LEAK) {
   }
 }
 
-export function drawAid(pen, layout, { regions, deals = [] }, progress) {
-  regions.forEach((region, from) => {
-    for (const { to, amount } of region.aid) {
-      const at = flightFrom(layout, from, to);
-      const paysDebt = deals.some((deal) => deal.status === "paid" && deal.from === from && deal.to === to);
-      pen.line(
-        range(25).map((step) => at(step / 24)),
-        { stroke: COLOURS[from], width: 2, dash: [0.1, 6] },
-      );
-      pen.at(...at(mix(0.1, 0.82, ease(progress))), { scale: sizeOf(layout) }, () =>
-        drawParcel(pen, paysDebt ? `paid ${amount}` : `+${amount}`, COLOURS[from]),
-      );
-    }
-  });
+export function drawAid(pen, layout, tags, progress) {
+  const parcels = tags.filter(({ offer }) => !offer);
+  for (const { from, to } of parcels) {
+    const at = flightFrom(layout, from, to);
+    pen.line(
+      range(25).map((step) => at(step / 24)),
+      { stroke: COLOURS[from], width: 2, dash: [0.1, 6] },
+    );
+  }
+  for (const { from, text, path, share, scale } of parcels)
+    pen.at(...path(mix(0.1, share, ease(progress))), { scale }, () => drawParcel(pen, text, COLOURS[from]));
 }
 
 export function drawParcel(pen, text, colour) {
-  const font = { size: 13, weight: 700 };
-  const width = pen.measure(text, font) + 10;
-  pen.box(-width / 2, -9, width, 18, 5, { fill: colour, stroke: "panel", width: 1.5 });
-  pen.text(text, 0, 0.5, { ...font, fill: "panel", align: "center" });
+  const width = tagWidth(text);
+  pen.box(-width / 2, -TAG_HEIGHT / 2, width, TAG_HEIGHT, 5, { fill: colour, stroke: "panel", width: 1.5 });
+  writeOnTag(pen, text, "panel");
 }

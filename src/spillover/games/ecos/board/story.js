@@ -96,7 +96,7 @@ function decision(timeline, turn, seat) {
 
 function moments(timeline) {
   const momentOf = (tick, [kind, species, population]) => {
-    if (kind === ALARM)
+    if (kind === ALARM && population)
       return {
         tick,
         text: `Alarm: the ${SPECIES[species].role} ${species ? "are" : "is"} down to ${population}`,

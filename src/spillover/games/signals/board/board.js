@@ -80,7 +80,7 @@ export const board = {
         share: throughput / (par || 1),
         colour: throughput >= par ? "green" : "ink",
       },
-      { label: "Arrived", value: whole(demand) },
+      { label: "Appeared", value: whole(demand) },
       { label: "Waiting", value: whole(sum(links.map((link) => link.queue)) + sum(gates)) },
       { label: "Full lanes", value: locked ? "Gridlock" : whole(full), colour: full ? "red" : "ink" },
       { label: "Waves", value: whole(waves) },

@@ -151,7 +151,7 @@ function momentOf(tick, [kind, junction, link, gate, number]) {
 function charts(timeline) {
   const waiting = timeline.series(({ city }) => waitingBySeat(city));
   const cars = [
-    { label: "arrived", colour: "muted", values: timeline.series(({ demand }) => demand), dotted: true },
+    { label: "appeared", colour: "muted", values: timeline.series(({ demand }) => demand), dotted: true },
     { label: "out", colour: "ink", values: timeline.series(({ throughput }) => throughput) },
   ];
   return [
@@ -172,10 +172,19 @@ function ending(timeline) {
   const title = margin
     ? `par ${margin > 0 ? "beaten" : "missed"} by ${counted(Math.abs(margin), "car")}`
     : "par met exactly";
-  const turnedAway = rejected ? `, and ${whole(rejected)} were turned away` : "";
+  const lost = [
+    [rejected, "turned away at a full gate"],
+    [demand - throughput - rejected, "still on the way"],
+  ].flatMap(([cars, fate]) => (cars ? `${counted(cars, "car")} ${fate}` : []));
+  const sentences = [
+    END_RULES[endRule],
+    `Of ${counted(demand, "car")} that appeared, ${whole(throughput)} got out.`,
+    "Each car that got out is worth a million to every seat, and waiting costs a little.",
+    lost.length && `Nothing is paid for the ${lost.join(" or the ")}.`,
+  ];
   return {
     title: capitalised(title),
-    text: `${END_RULES[endRule]} Of ${counted(demand, "car")}, ${whole(throughput)} got out${turnedAway}. Each is worth a million to every seat, and waiting costs a little.`,
+    text: sentences.filter(Boolean).join(" "),
     columns: [
       { label: "Cars out", values: [...served] },
       { label: "Ticks waited", values: [...city.seatWaitTicks] },

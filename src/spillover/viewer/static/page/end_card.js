@@ -1,11 +1,15 @@
 /** The card that closes a replay. */
 
-import { h, iconButton, onChange, tinted } from "viewer/dom.js";
+import { h, iconButton, tinted } from "viewer/dom.js";
 import { exact } from "viewer/numbers.js";
 import { token } from "viewer/parts/frame.js";
+import { playerName } from "viewer/parts/names.js";
 
-/** @param {import("viewer/page/page.js").Replay} replay */
-export function endCard({ timeline, story, seats }, onReplay) {
+/**
+ * Once closed, the card stays away until `button` calls it back, so that the last ticks can be studied.
+ * @param {import("viewer/page/page.js").Replay} replay
+ */
+export function endCard({ timeline, story, seats, names }, onReplay) {
   const { game, stop } = timeline.recording;
   const { title, text, columns } = story.ending(timeline);
   const scores = timeline.scores(timeline.lastTick);
@@ -14,17 +18,7 @@ export function endCard({ timeline, story, seats }, onReplay) {
     h(
       "tr",
       { "data-seat": seat },
-      h(
-        "th",
-        { scope: "row" },
-        h(
-          "span",
-          {},
-          token(seats[seat]),
-          h("bdi", { title: seats[seat].name }, seats[seat].name),
-          h("small", {}, seats[seat].alias),
-        ),
-      ),
+      h("th", { scope: "row" }, player(seats[seat], names)),
       columns.map((column) => cell("td", column, column.values[seat])),
       h("td.score", {}, exact(scores[seat])),
     ),
@@ -44,15 +38,30 @@ export function endCard({ timeline, story, seats }, onReplay) {
   const element = h(
     "section.end-card",
     { hidden: "", "aria-label": "Result" },
-    iconButton("close", "Close", () => (element.hidden = true)),
+    iconButton("close", "Close", () => setWanted(false)),
     h("p.kicker", {}, kicker),
     h("h2", {}, title),
     h("p", {}, text),
     h("table", {}, h("thead", {}, headings), h("tbody", {}, rows)),
     h("button.pill", { type: "button", onclick: onReplay }, "Watch again"),
   );
-  const show = onChange((atEnd) => (element.hidden = !atEnd));
-  return { element, show };
+  const button = h("button.tool.result", { type: "button", hidden: "", onclick: () => setWanted(true) }, "Result");
+  let [isWanted, isAtEnd] = [true, false];
+  function show(atEnd) {
+    isAtEnd = atEnd;
+    element.hidden = !atEnd || !isWanted;
+    button.hidden = !atEnd || isWanted;
+  }
+  function setWanted(wanted) {
+    isWanted = wanted;
+    show(isAtEnd);
+  }
+  return { element, button, show, close: () => isAtEnd && setWanted(false) };
+}
+
+function player(seat, rivals) {
+  const names = seat.names.map((name, index) => [index > 0 && " → ", playerName(name, rivals)]);
+  return h(".player", {}, token(seat), h("div", {}, h("span.names", {}, names), " ", h("small", {}, seat.alias)));
 }
 
 function cell(tag, { essential }, value) {

@@ -15,8 +15,11 @@ const SOURCES = {
   fallback: "The fallback bot played in the player's stead.",
 };
 
-/** @param {import("viewer/page/page.js").Replay} replay  @param {() => void} onChange  Of the decision that is open. */
-export function inspector(replay, onChange) {
+/**
+ * @param {import("viewer/page/page.js").Replay} replay
+ * @param {() => void} onChange  Of the decision that is open.
+ */
+export function inspector(replay, onChange, ...tools) {
   const { timeline, board, story, seats, transcript, reviews } = replay;
   const seatChoice = h(
     "select",
@@ -39,6 +42,7 @@ export function inspector(replay, onChange) {
       h("label", {}, story.turnName, turnChoice),
       iconButton("back", "Earlier", step(-1)),
       iconButton("forward", "Later", step(1)),
+      tools,
     ),
     h(
       ".knowledge",

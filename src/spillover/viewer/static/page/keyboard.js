@@ -4,8 +4,7 @@ import { h, iconButton } from "viewer/dom.js";
 import { dialog } from "viewer/parts/dialog.js";
 
 /** Listens until `signal` aborts. Returns the button that opens the list of keys, and that list. */
-export function keyboard(playhead, timeline, marks, signal) {
-  const seekMark = (mark) => mark && playhead.seek(mark.tick);
+export function keyboard({ playhead, timeline, events, result }, signal) {
   const seekTurn = (turn) => playhead.seek(timeline.startOf(Math.max(1, turn)));
   const bindings = [
     ["Space", "Play or pause", { " ": () => playhead.toggle() }],
@@ -22,14 +21,7 @@ export function keyboard(playhead, timeline, marks, signal) {
         "]": () => seekTurn(timeline.turnAt(playhead.tick + 1) + 1),
       },
     ],
-    [
-      "P N",
-      "The previous or next event",
-      {
-        p: () => seekMark(marks.findLast((mark) => mark.tick < playhead.tick)),
-        n: () => seekMark(marks.find((mark) => mark.tick > playhead.tick)),
-      },
-    ],
+    ["P N", "The previous or next event", { p: events.previous, n: events.next }],
     ["Home End", "The start or the end", { Home: () => playhead.seek(0), End: () => playhead.seek(timeline.lastTick) }],
     [
       "− +",
@@ -37,12 +29,19 @@ export function keyboard(playhead, timeline, marks, signal) {
       { "-": () => playhead.changeSpeed(-1), "+": () => playhead.changeSpeed(1), "=": () => playhead.changeSpeed(1) },
     ],
     ["L", "Loop", { l: () => playhead.set({ looping: !playhead.looping }) }],
+    ["Esc", "Close the result", { Escape: result.close }],
   ];
   const actions = new Map(bindings.flatMap(([, , keys]) => Object.entries(keys)));
 
+  // A click leaves the focus on a control too, but only someone who came there by Tab means their keys for it.
+  let cameByTab = false;
+  addEventListener("pointerdown", () => (cameByTab = false), { signal });
+
   function onKey(event) {
+    cameByTab ||= event.key === "Tab";
     const action = actions.get(event.key.length === 1 ? event.key.toLowerCase() : event.key);
-    const isTaken = event.target.closest("dialog, select") || (event.key === " " && event.target.closest("button"));
+    const controls = event.key === " " ? "select, button, [type=file]" : "select";
+    const isTaken = document.querySelector("dialog[open]") || (cameByTab && event.target.matches(controls));
     if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
@@ -57,7 +56,6 @@ export function keyboard(playhead, timeline, marks, signal) {
     ),
     h("dd", {}, effect),
   ]);
-  const link = h("p.hint", {}, "While the replay is paused, the address bar holds a link to that moment.");
-  const card = dialog("Keys", h("dl.keys", {}, rows), link);
+  const card = dialog("Keys", h("dl.keys", {}, rows));
   return { button: iconButton("help", "Keys", () => card.showModal()), card };
 }

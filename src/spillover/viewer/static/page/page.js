@@ -6,7 +6,8 @@ import { endCard } from "viewer/page/end_card.js";
 import { feed } from "viewer/page/feed.js";
 import { inspector } from "viewer/page/inspector.js";
 import { keyboard } from "viewer/page/keyboard.js";
-import { followAddress, placeIn } from "viewer/page/link.js";
+import { copyLinkButton, followAddress, placeIn } from "viewer/page/link.js";
+import { markedEvents } from "viewer/page/marks.js";
 import { plates } from "viewer/page/plates.js";
 import { playbackBar } from "viewer/page/playback_bar.js";
 import { Playhead } from "viewer/page/playhead.js";
@@ -22,24 +23,36 @@ import { reducedMotion } from "viewer/theme.js";
  * @property {import("viewer/replay/timeline.js").Timeline} timeline
  * @property {import("viewer/types.js").Board} board
  * @property {import("viewer/types.js").Story} story
- * @property {(import("viewer/types.js").Seat & {name: string})[]} seats
+ * @property {(import("viewer/types.js").Seat & {names: string[]})[]} seats
+ * @property {string[]} names  Of all who played.
  * @property {import("viewer/types.js").Moment[]} moments
  * @property {object[] | null} transcript
  * @property {import("viewer/review/review.js").Review[]} reviews
  */
 
-/** Fill the document with a replay, and run it until `signal` aborts. */
-export function present({ timeline, board, story, transcript, reviews }, { mismatch, looping, signal }) {
+/** Fill the document with a replay, and run it until `signal` aborts. It is `linkable` if the address leads to it. */
+export function present(
+  { timeline, board, story, transcript, reviews },
+  { mismatch, signal, linkable, looping = false, tools },
+) {
   const { game } = timeline.recording;
   const seats = board
     .seats(story.scene(timeline, 0))
-    .map((seat, index) => ({ ...seat, name: namesOf(timeline, index) }));
+    .map((seat, index) => ({ ...seat, names: namesOf(timeline, index) }));
   const moments = [...story.moments(timeline), ...takeovers(timeline, seats)];
-  const replay = { timeline, board, story, seats, transcript, reviews, moments };
-  const marks = marksOf(replay, mismatch);
+  const names = seats.flatMap((seat) => seat.names);
+  const replay = { timeline, board, story, seats, names, transcript, reviews, moments };
   const playhead = new Playhead(timeline.lastTick, story.ticksPerSecond, () => signal.aborted || render());
 
-  const knowledge = inspector(replay, () => showPlace());
+  const place = () => knowledge.decision() ?? (playhead.playing ? {} : { t: playhead.tick });
+  const showPlace = () => writeAddress(place());
+  function stopAtPlace() {
+    playhead.seek(playhead.tick);
+    return place();
+  }
+  const copyLink = () => linkable && copyLinkButton(stopAtPlace);
+
+  const knowledge = inspector(replay, showPlace, copyLink());
   function inspect(turn, seat) {
     playhead.seek(playhead.tick);
     knowledge.open(turn, seat);
@@ -51,19 +64,20 @@ export function present({ timeline, board, story, transcript, reviews }, { misma
   const stage = board.draw && new Stage(board);
   const figures = scoreboard(board);
   const symbols = stage && legend(board);
-  const table = plates(game.seats, (seat) => inspect(timeline.turnAt(playhead.tick) || 1, seat));
+  const table = plates(game.seats, names, (seat) => inspect(timeline.turnAt(playhead.tick) || 1, seat));
   const talk = feed(replay, inspect);
   const regret = reviews.length ? [regretChart(replay, goToDecision)] : [];
   const curves = charts([...regret, ...story.charts(timeline)], timeline.lastTick, (tick) => playhead.seek(tick));
-  const controls = playbackBar(playhead, marks, lanesOf(replay), timeline);
+  const events = markedEvents(playhead, marksOf(replay, mismatch), lanesOf(replay));
+  const controls = playbackBar(playhead, timeline, events, copyLink());
   const result = endCard(replay, () => playhead.play());
-  const keys = keyboard(playhead, timeline, marks, signal);
+  const keys = keyboard({ playhead, timeline, events, result }, signal);
   const fallbacks = fallbacksByTurn(timeline);
 
-  const arena = h(".arena", {}, stage?.element ?? curves.element, result.element);
+  const arena = h(".arena", {}, stage?.element ?? curves.element, result.element, result.button);
   fill(
     document.body,
-    masthead(game.name, board.about, badge(timeline, mismatch), keys.button),
+    masthead(game.name, board.about, badge(timeline, mismatch), tools, keys.button),
     mismatch && warning(mismatch),
     h(
       "main.replay",
@@ -109,10 +123,6 @@ export function present({ timeline, board, story, transcript, reviews }, { misma
     showPlace();
   }
 
-  function showPlace() {
-    writeAddress(knowledge.decision() ?? (playhead.playing || playhead.atEnd ? {} : { t: playhead.tick }));
-  }
-
   /** Tells whether the replay has such a place. */
   function go({ t, turn, seat }) {
     if (timeline.decisions(turn)[seat]) goToDecision(turn, seat);
@@ -137,17 +147,15 @@ function lanesOf(replay) {
   return [...(replay.story.lanes?.(replay.timeline) ?? []), ...verdicts];
 }
 
-function marksOf(replay, mismatch) {
-  const { timeline, moments } = replay;
-  const verdicts = verdictMarks(replay).map((mark) => ({ ...mark, inLane: true }));
-  const marks = [...moments.filter((moment) => !moment.minor), ...verdicts];
+function marksOf({ timeline, moments }, mismatch) {
+  const marks = moments.filter(({ minor, inLane }) => !minor && !inLane);
   for (let turn = 1; turn <= timeline.lastTurn; turn++) {
     if (timeline.decisions(turn).some(isFallback))
       marks.push({ tick: timeline.startOf(turn) + 1, text: "A fallback played", colour: "muted" });
   }
   if (mismatch?.tick)
     marks.push({ tick: Math.min(mismatch.tick, timeline.lastTick), text: "The replay differs here", colour: "red" });
-  return marks.sort((a, b) => a.tick - b.tick);
+  return marks;
 }
 
 const isFallback = (decision) => decision.source === "fallback";

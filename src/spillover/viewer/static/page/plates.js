@@ -3,13 +3,15 @@
 import { fill, h, onChange } from "viewer/dom.js";
 import { counted, exact } from "viewer/numbers.js";
 import { meter, token } from "viewer/parts/frame.js";
+import { playerName } from "viewer/parts/names.js";
 
 /**
  * @typedef {import("viewer/types.js").Seat & {name: string, score: number, fallbacks: number}} Standing
+ * @param {string[]} names  Of all who play in the game.
  * @param {(seat: number) => void} onPick
  */
-export function plates(seats, onPick) {
-  const all = Array.from({ length: seats }, (_, seat) => plate(() => onPick(seat)));
+export function plates(seats, names, onPick) {
+  const all = Array.from({ length: seats }, (_, seat) => plate(names, () => onPick(seat)));
   return {
     element: h(
       "section.plates",
@@ -21,11 +23,11 @@ export function plates(seats, onPick) {
   };
 }
 
-function plate(onclick) {
+function plate(names, onclick) {
   // Only text changes on each tick: replacing the elements under a pressed pointer would lose the click.
   const [mark, name, role, score, flag, gauges] = [
     "span",
-    "bdi.name",
+    "span",
     "span.role",
     "span.score",
     "span.flag",
@@ -34,7 +36,7 @@ function plate(onclick) {
   const element = h("button.plate", { type: "button", onclick }, mark, name, score, role, flag, gauges);
   const showSeat = onChange((seat) => {
     fill(mark, token(seat));
-    fill(name, seat.name).title = seat.name;
+    fill(name, playerName(seat.name, names));
     element.style.setProperty("--tint", `var(--${seat.colour})`);
   });
   const showDials = onChange((dials) => fill(gauges, dials.map(dial)));

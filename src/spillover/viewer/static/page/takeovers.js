@@ -1,9 +1,9 @@
 /** Who played a seat, in a game that others played on. */
 
-/** Such as "sentinel → expert". */
+/** In the order in which they played. */
 export function namesOf({ recording }, seat) {
   const names = [...recording.earlier, recording].map(({ players }) => players[seat].name);
-  return names.filter((name, index) => name !== names[index - 1]).join(" → ");
+  return names.filter((name, index) => name !== names[index - 1]);
 }
 
 /** @returns {import("viewer/types.js").Moment[]} */

@@ -14,8 +14,14 @@ export async function readAll(stream, limit = LARGEST_REPLAY) {
   return new Uint8Array(await new Response(new Blob(chunks)).arrayBuffer());
 }
 
+const COMPRESSIONS = new Map([
+  [0x1f8b, "gzip"],
+  ...[0x7801, 0x785e, 0x789c, 0x78da].map((header) => [header, "deflate"]),
+]);
+
 export async function unpacked(bytes, limit) {
-  const format = bytes[0] === 0x1f && bytes[1] === 0x8b ? "gzip" : bytes[0] === 0x78 ? "deflate" : null;
+  const isText = bytes.subarray(0, 64).every((byte) => byte < 0x80); // one of those headers reads "x^"
+  const format = !isText && COMPRESSIONS.get((bytes[0] << 8) | bytes[1]);
   if (!format) return bytes;
   return readAll(new Response(bytes).body.pipeThrough(new DecompressionStream(format)), limit).catch((error) => {
     throw error instanceof TypeError ? new Error("its compression is damaged") : error;

@@ -19,11 +19,19 @@ const ARRAYS = {
  * Signed 64-bit integers become numbers; unsigned ones, which hold bits, stay BigInts.
  */
 export function readRecord(layout, buffer, offset = 0) {
-  if (layout.fields) return new (layout.Record ??= recordClass(layout.fields))(buffer, offset);
+  if (layout.fields) return new (classOf(layout))(buffer, offset);
   if (layout.type) return readNumbers(layout.type, buffer, offset, 1)[0];
   const { item, length } = layout;
   if (item.type) return readNumbers(item.type, buffer, offset, length);
   return Array.from({ length }, (_, index) => readRecord(item, buffer, offset + index * item.size));
+}
+
+/** Kept beside the layouts, which must stay plain data: each replay sends them to a worker. */
+const classes = new WeakMap();
+
+function classOf(layout) {
+  if (!classes.has(layout)) classes.set(layout, recordClass(layout.fields));
+  return classes.get(layout);
 }
 
 function recordClass(fields) {
