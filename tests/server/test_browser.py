@@ -8,7 +8,7 @@ import pytest
 import spillover
 from spillover.games import find_game
 from tests.server.clients import Contagion
-from tests.server.tables import AGES, GAMES, SHORT, causes, eventually, live_table
+from tests.server.tables import AGES, GAMES, SHORT, causes, live_table
 from tests.support.browser import browser, open_page  # noqa: F401
 
 # ruff: noqa: F811
@@ -194,33 +194,24 @@ def seconds_shown(page):
     return 60 * minutes + seconds
 
 
-def run_down_to(page, seconds):
-    page.clock.fast_forward(max(0, round(1000 * (seconds_shown(page) - seconds))))
-    return page
-
-
-def test_the_page_counts_down_names_who_is_deciding_and_sends_a_draft_at_the_last_moment(tmp_path, open_page):
+def test_the_page_counts_down_names_who_is_deciding_and_its_draft_from_the_lobby_counts(tmp_path, open_page, held):
     with live_table(tmp_path, "contagion", ["open", "open"]) as table:
         page = open_page(f"{table.site}/client/player?address={table.url(0).replace('&', '%26')}", **CALM)
-        page.clock.install(time=0)
-        page.reload()
         page.get_by_text("Waiting for 1 more player").wait_for()
-        page.clock.pause_at(3600)
         choose(page, "Lockdown", "4")
+        held(lambda reply: reply["lockdown"] == 4)
         with Contagion(table.url(1)) as other:
             region = other.next_question()[1]["region"]
-            page.wait_for_selector(".roster:has([data-state='deciding'] ~ [data-state='deciding'])")
             page.locator(".roster [data-state='decided']").nth(3).wait_for()
             assert seconds_shown(page) > AGES / 2
-            # A repeated snapshot sets the page's countdown back, so each step is taken until it holds.
-            eventually(lambda: run_down_to(page, 4).locator(".timer.urgent").all_inner_texts() == ["0:04"])
-            assert page.is_enabled(".commit")
-            eventually(lambda: run_down_to(page, 0.5).get_by_text(f"Waiting for {region}").is_visible())
-            assert region in page.inner_text(".roster [data-state='deciding']")
-            table.run_out_the_clock(1, undecided=1)
+            assert region in "".join(page.locator(".roster [data-state='deciding']").all_inner_texts())
+            table.run_out_the_clock(1, undecided=2)
             reach(page, 2)
-            table.run_out_the_clock(2, undecided=2)
-            page.get_by_text("You missed the last turn").wait_for()
+            table.skip(AGES - 4)
+            other.answer(2, {"lockdown": 0, "testing": 0})
+            page.wait_for_selector(".timer.urgent")
+            table.skip()
+            page.get_by_text("You missed 1 week because time ran out").wait_for()
             table.halt()
             episode = table.episode()
     assert (causes(episode, 0)[:2], episode.at(1).view(0)["own"]["lockdown"]) == (["", "timeout"], 4)

@@ -72,7 +72,7 @@ def test_a_person_promises_pays_and_lies_and_can_send_nothing_that_would_be_drop
         assert "too late to be earned and paid" in page.inner_text(".fields")
         assert page.locator(".records tr", has_text="(you)").locator("td").all_inner_texts()[1] == "1 of 2"
         assert page.get_by_text("owes you 40").count() == 5
-        spectator.get_by_text(f"paid {second} only 49 of the 50 that it owed").wait_for()
+        spectator.locator(".talk").get_by_text(f"paid {second} only 49 of the 50 that it owed").wait_for()
         choose(page, "Lockdown", "1")
         commit(page, 4)
         reach(page, 5)

@@ -81,7 +81,7 @@ def test_a_deadline_ending_verifies_and_is_named(game, turns, watch):
     episode.stop("out of time")
     page = watch(episode, tick=10_000)
     assert is_verified(page)
-    assert page.text_content(".end-card .kicker") == "Stopped early: deadline · out of time"
+    assert page.text_content(".end-card .kicker") == "Stopped early: out of time"
     assert scores_of(page) == about(episode.scores)
 
 

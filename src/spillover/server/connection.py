@@ -13,6 +13,8 @@ from spillover.server.limits import (
     FRAMES_A_SECOND,
     FRAMES_AT_ONCE,
     LARGEST_BACKLOG,
+    MOST_PULSES_UNANSWERED,
+    PULSE_SECONDS,
     SNAPSHOTS_A_SECOND,
     Closing,
 )
@@ -30,6 +32,7 @@ class Connection:
         self._backlog = 0
         self._snapshot: Callable[[], str] | None = None
         self._closing: Closing | None = None
+        self._pulses_unanswered = 0
         self._has_work, self._abandoned = asyncio.Event(), asyncio.Event()
         self._allowance, self._allowance_at = float(FRAMES_AT_ONCE), time.monotonic()
 
@@ -61,7 +64,8 @@ class Connection:
 
     async def run(self, hear: Callable[[str | bytes], None]) -> None:
         """Carry frames both ways, until either side has had enough."""
-        tasks = [asyncio.create_task(job) for job in (self._read(hear), self._write(), self._abandoned.wait())]
+        jobs = self._read(hear), self._write(), self._take_pulse(), self._abandoned.wait()
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
             finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -72,6 +76,7 @@ class Connection:
 
     async def _read(self, hear: Callable[[str | bytes], None]) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
+            self._pulses_unanswered = 0
             if not self._spend_allowance():
                 self.close(Closing.FLOOD)
                 await asyncio.sleep(1)  # time to say why, if it is listening
@@ -79,6 +84,14 @@ class Connection:
             if not self._closing:
                 hear(message["bytes"] if message.get("text") is None else message["text"])
             await asyncio.sleep(0)
+
+    async def _take_pulse(self) -> None:
+        """A page answers each pulse, so both ends notice a link that died without a word. Scripts cannot see pings."""
+        while self._pulses_unanswered <= MOST_PULSES_UNANSWERED:
+            await asyncio.sleep(PULSE_SECONDS)
+            if self.is_page:
+                self._pulses_unanswered += 1
+                self.send([{"type": "pulse"}])
 
     def _spend_allowance(self) -> bool:
         now = time.monotonic()

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,8 +26,13 @@ class LiveGame(Watcher):
         self.referee = seat_referee(clocks=clocks, live=True, watcher=self)
         self.game, self.dialect, self.clocks = self.referee.game, dialect_of(self.referee.game), clocks
         self.remotes = {seat.number: seat for seat in self.referee.seats if isinstance(seat, RemoteSeat)}
+        self.id = secrets.token_hex(8)
+        """Tells a page that its link now leads to another game."""
+
         self.phase: Phase = "lobby"
-        self.deciding: set[int] = set()
+        self.decisions: dict[int, Decision] = {}
+        """Those made so far in the open turn, by seat."""
+
         self.on_change: Callable[[], None] = lambda: None
         self._commentary = commentary
         self._opened = time.monotonic()
@@ -48,6 +54,9 @@ class LiveGame(Watcher):
     def is_connected(self, seat: int) -> bool:
         return seat not in self.remotes or self.remotes[seat].line is not None
 
+    def is_deciding(self, seat: int) -> bool:
+        return self.phase == "deciding" and seat not in self.decisions
+
     async def play(self) -> None:
         await self._hold_lobby()
         if "forfeit" in self.game.stop_endings and not any(map(self.is_connected, range(self.game.seats))):
@@ -62,7 +71,6 @@ class LiveGame(Watcher):
         """Settle the record and tell the players. `cause` stops an episode that is still running."""
         self.referee.stop(cause)
         self._note_players()
-        self.deciding.clear()
         self._enter("over")
         for seat in self.remotes.values():
             self.bid_farewell(seat)
@@ -77,13 +85,12 @@ class LiveGame(Watcher):
             await asyncio.sleep(1 / HEARTBEATS_A_SECOND)
 
     def turn_opened(self, match: AnyMatch) -> None:
-        self.deciding = set(range(self.game.seats))
         self._deadline = time.monotonic() + self.clocks.decision
         self._enter("deciding")
         self._commentary.turn_opened(match)
 
     def decided(self, seat: int, decision: Decision) -> None:
-        self.deciding.discard(seat)
+        self.decisions[seat] = decision
         self.on_change()
 
     def turn_played(self, match: AnyMatch) -> None:
@@ -108,7 +115,7 @@ class LiveGame(Watcher):
         self.on_change()
 
     def _enter(self, phase: Phase) -> None:
-        self.phase = phase
+        self.phase, self.decisions = phase, {}
         self.on_change()
 
     def _note_players(self) -> None:

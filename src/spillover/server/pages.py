@@ -14,7 +14,7 @@ STATIC = Path(__file__).with_name("static")
 HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}  # its address holds a token
 _ONLY_ITS_SOCKET = (
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "
-    "style-src 'unsafe-inline'; img-src data:; connect-src ws: wss:"
+    "style-src 'unsafe-inline'; img-src data:; connect-src 'self' ws: wss:"
 )
 
 
@@ -22,7 +22,10 @@ def live_page(game: Game, rules: Json, *, with_engine: bool = False) -> str:
     """The same for every reader. `with_engine` adds the compiled rules, to draw a replay that is still growing."""
     folders = {"live": STATIC, "controls": dialect_of(game).scripts}
     modules = modules_of([game]) | {
-        f"{prefix}/{path.name}": path for prefix, folder in folders.items() if folder for path in folder.glob("*.js")
+        f"{prefix}/{path.relative_to(folder).as_posix()}": path
+        for prefix, folder in folders.items()
+        if folder
+        for path in folder.rglob("*.js")
     }
     modules["viewer/main.js"] = modules.pop("live/main.js")  # the viewer's shell starts whatever has this name
     imports = {

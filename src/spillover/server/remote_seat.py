@@ -37,6 +37,19 @@ class _Asked:
         return Question(self.request.turn, self.request.view(), None if math.isinf(seconds) else seconds, self.problem)
 
 
+@dataclass(frozen=True)
+class Draft:
+    """What a person has set so far."""
+
+    turn: int = 0
+
+    reply: object = None
+    """To play if the turn ends before they send one."""
+
+    form: str = ""
+    """The page's own record of it, which only the next page to open reads."""
+
+
 class RemoteSeat(Seat):
     def __init__(self, dialect: Dialect, number: int, name: str, seconds: float, *, plays_alone: bool) -> None:
         """`seconds` is the clock for a decision, which the referee keeps. It may be infinite."""
@@ -44,11 +57,15 @@ class RemoteSeat(Seat):
         self.number = number
         self.line: Connection | None = None
         self.has_come = self.is_registered = False
+        self.held = Draft()
+        self.drafts_played: dict[int, str] = {}
+        """By turn, why: `timeout` or `disconnected`."""
+
         self._answer = Reply(0, None)
         self.on_change: Callable[[], None] = lambda: None
         self._dialect, self._seconds = dialect, seconds
         self._person_grace = math.inf if plays_alone and math.isinf(seconds) else PERSON_GRACE
-        self._left_at = -math.inf
+        self._grace, self._left_at = PROGRAM_GRACE, -math.inf
         self._turn: _Asked | None = None
         self._stirred = asyncio.Event()
 
@@ -60,6 +77,10 @@ class RemoteSeat(Seat):
     def problem(self) -> str:
         """What was wrong with the last reply to the open turn."""
         return self._turn.problem if self._turn else ""
+
+    def expect_person(self) -> None:
+        """The seat's page has been fetched. It may connect and be reloaded before it can say what it is."""
+        self._grace = self._person_grace
 
     def attach(self, line: Connection, match: AnyMatch) -> None:
         if self.line:
@@ -104,6 +125,18 @@ class RemoteSeat(Seat):
         self._answer = turn.outcome
         return self._answer.content
 
+    def draft(self, request: Request) -> object:
+        if self.held.turn != request.turn or not isinstance(self.held.reply, dict):
+            return None
+        try:
+            request.read(self.held.reply)
+        except InvalidReplyError:
+            return None
+        self._answer = Reply(request.turn, self.held.reply)
+        self.drafts_played[request.turn] = cause = "timeout" if request.clock.left <= 0 else "disconnected"
+        request.notify(f"It sent no move ({cause}), so its draft is played.")
+        return self._answer.content
+
     def signed(self, decision: Decision) -> Decision:
         latency_ms = self._answer.latency_ms or decision.latency_ms
         return replace(decision, source=self._answer.source, cause=self._answer.cause, latency_ms=latency_ms)
@@ -114,8 +147,7 @@ class RemoteSeat(Seat):
         self.tell(lambda: self._dialect.on_question(match, self.number, turn.question(seconds)))
 
     async def _wait_for_news(self) -> None:
-        grace = self._person_grace if self.kind == "human" else PROGRAM_GRACE
-        patience = math.inf if self.line else self._left_at + grace - time.monotonic()
+        patience = math.inf if self.line else self._left_at + self._grace - time.monotonic()
         if patience <= 0:
             raise NoAnswerError("disconnected", "It is not connected.")
         self._stirred.clear()
@@ -126,12 +158,17 @@ class RemoteSeat(Seat):
     def _messages_in(self, frame: str | bytes) -> list[Reply | Registration]:
         assert self.line is not None
         if self.line.is_page:
+            match object_in(frame):
+                case {"type": "draft", "turn": int(turn), "reply": reply, "form": str(form)}:
+                    self.held = Draft(turn, reply, form)
             return Dialect(self._dialect.game).read_player(frame)
         if is_from_page(frame):
             self.line.is_page, self.kind = True, "human"
+            self.expect_person()
             self._stir()
-        elif self.kind == "human":  # a program has taken the seat over
-            self.kind = "remote"
+        else:  # a program, which may have taken the seat over from a person
+            self._grace, self.held = PROGRAM_GRACE, Draft()
+            self.kind = "remote" if self.kind == "human" else self.kind
         return self._dialect.read_player(frame)
 
     def _register(self, registration: Registration) -> None:

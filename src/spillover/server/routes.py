@@ -18,7 +18,7 @@ from spillover.server import pages
 from spillover.server.connection import Connection
 from spillover.server.limits import MOST_SPECTATORS
 from spillover.server.live_game import LiveGame
-from spillover.server.remote_seat import RemoteSeat, is_from_page
+from spillover.server.remote_seat import RemoteSeat
 from spillover.server.spectators import Spectators
 
 WRONG_LINK = "This link opens nothing at this table. Each game has new links: ask its host for yours."
@@ -57,7 +57,9 @@ class Routes:
         return JSONResponse(self._rules)
 
     async def player_page(self, request: Request) -> Response:
-        if "address" in request.query_params or self._seat_of(request):
+        if seat := self._seat_of(request):
+            seat.expect_person()
+        if seat or "address" in request.query_params:
             return HTMLResponse(self._page, headers=pages.HEADERS)
         return self._refusal()
 
@@ -91,15 +93,9 @@ class Routes:
         await socket.accept()
         self._audience.admit(line := Connection(socket), sees_all)
         try:
-            await line.run(partial(self._hear_spectator, line))
+            await line.run(partial(self._audience.hear, line))
         finally:
             self._audience.dismiss(line)
-
-    def _hear_spectator(self, line: Connection, frame: str | bytes) -> None:
-        if not line.is_page and is_from_page(frame):
-            line.is_page = True
-            if self._table.phase == "over":
-                self._audience.refresh()
 
     def _seat_of(self, connection: HTTPConnection) -> RemoteSeat | None:
         for number, seat in self._table.remotes.items():

@@ -10,7 +10,7 @@ const LONGEST_LAG_SECONDS = 5;
 /** @returns {(replay: string, turn: number) => void} */
 export function playback(games, stage) {
   const storyIsRead = import(`games/${games[0].name}/story.js`);
-  let story, film, position, speed, lastFrameAt, frame;
+  let story, timeline, position, speed, lastFrameAt, frame;
   let [wanted, loaded, isLoading] = [null, null, false];
 
   async function load() {
@@ -18,10 +18,10 @@ export function playback(games, stage) {
     ({ story } = await storyIsRead);
     while (loaded !== wanted.turn) {
       const { replay, turn } = wanted;
-      film = await playAgain(readRecording(await embedded(replay), structuredClone(games))); // a film may write to them
+      timeline = await playAgain(readRecording(await embedded(replay), games));
       loaded = turn;
-      if (position === undefined || reducedMotion.matches) position = film.lastTick;
-      speed = Math.max(story.ticksPerSecond, (film.lastTick - position) / LONGEST_LAG_SECONDS);
+      if (position === undefined || reducedMotion.matches) position = timeline.lastTick;
+      speed = Math.max(story.ticksPerSecond, (timeline.lastTick - position) / LONGEST_LAG_SECONDS);
       lastFrameAt = performance.now();
       advance();
     }
@@ -30,13 +30,13 @@ export function playback(games, stage) {
 
   function advance() {
     const now = performance.now();
-    position = Math.min(film.lastTick, position + (speed * (now - lastFrameAt)) / 1000);
+    position = Math.min(timeline.lastTick, position + (speed * (now - lastFrameAt)) / 1000);
     lastFrameAt = now;
     const tick = Math.ceil(position);
-    stage.show(story.scene(film, tick), story.scene(film, Math.max(0, tick - 1)), position - tick + 1);
+    stage.show(story.scene(timeline, tick), story.scene(timeline, Math.max(0, tick - 1)), position - tick + 1);
     document.documentElement.dataset.tick = tick;
     cancelAnimationFrame(frame);
-    if (position < film.lastTick) frame = requestAnimationFrame(advance);
+    if (position < timeline.lastTick) frame = requestAnimationFrame(advance);
   }
 
   return (replay, turn) => {

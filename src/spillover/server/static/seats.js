@@ -1,4 +1,4 @@
-/** Who is at the table, who is still deciding, and what has been said. */
+/** Who is at the table, and who is still deciding. */
 
 import { fill, h, icon, onChange, tinted } from "viewer/dom.js";
 import { counted, exact } from "viewer/numbers.js";
@@ -33,17 +33,3 @@ const chip = ({ alias, colour, state, isYou, name, score, fallbacks }) =>
       h("span.state", {}, ["decided", "ready"].includes(state) && icon("check"), isYou ? ownState(state) : state, fallbacks > 0 && h("span.flag", {}, counted(fallbacks, "fallback"))),
     ),
   );
-
-export function talkLog() {
-  const lines = h("ol", { "aria-live": "polite" });
-  const element = h("section.panel.talk", { hidden: "", "aria-label": "Said at the table" }, lines);
-  let lastTurn;
-  function show(turn, headline, said, news, colourOf) {
-    if (lastTurn === (lastTurn = turn)) return;
-    const line = ({ alias, text }) => h("li", tinted(colourOf(alias)), h("b", {}, alias), !headline && h("small", {}, ` turn ${turn}`), " ", h("q", {}, text));
-    const item = ({ text, colour }) => h("li.news", tinted(colour), text);
-    lines.prepend(...(headline ? [h("li.headline", {}, headline)] : []), ...news.map(item), ...said.map(line));
-    element.hidden = !lines.children.length;
-  }
-  return { element, show };
-}

@@ -3,11 +3,10 @@
 import { h } from "viewer/dom.js";
 import { counted } from "viewer/numbers.js";
 
-const [URGENT_SECONDS, LAST_MOMENT_SECONDS] = [5, 1];
+const URGENT_SECONDS = 5;
 const listed = new Intl.ListFormat("en-GB");
 
-/** @param {() => void} onLastMoment */
-export function statusBar(onLastMoment) {
+export function statusBar() {
   const [text, timer] = [h("span", { role: "status" }), h("span.timer", { role: "timer", hidden: "" })];
   let [deadline, isTurn] = [null, false];
 
@@ -18,7 +17,6 @@ export function statusBar(onLastMoment) {
     const seconds = Math.ceil(left);
     timer.textContent = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
     timer.classList.toggle("urgent", isTurn && left <= URGENT_SECONDS);
-    if (isTurn && left <= LAST_MOMENT_SECONDS) onLastMoment();
   }
   setInterval(count, 200);
 

@@ -1,6 +1,6 @@
 /** What forms are made of. Each widget reads and writes `target[key]`, a part of the draft. */
 
-import { fill, h } from "viewer/dom.js";
+import { fill, h, tinted } from "viewer/dom.js";
 
 export const [REDRAW, REFRESH] = ["redraw", "refresh"];
 
@@ -33,11 +33,14 @@ export function slider(name, target, key, { low, high, step = 1, hint }) {
   return h(".field.slider", {}, h(".caption", {}, h("b", {}, name), output), input, hint && h("p.hint", {}, hint));
 }
 
-export function textBox(name, target, key, { longest, placeholder }) {
-  const oninput = (event) => (target[key] = event.target.value);
-  const attributes = { type: "text", name, "aria-label": name, maxlength: longest, placeholder, autocomplete: "off" };
-  return h("input", { ...attributes, value: target[key], oninput });
+function typedInto(name, target, key, longest) {
+  return { name, "aria-label": name, maxlength: longest, autocomplete: "off", oninput: (event) => (target[key] = event.target.value) };
 }
+
+export const textBox = (name, target, key, { longest, placeholder }) =>
+  h("input", { ...typedInto(name, target, key, longest), type: "text", placeholder, value: target[key] });
+
+export const textArea = (name, target, key, { longest }) => h("textarea", { ...typedInto(name, target, key, longest), rows: 2 }, target[key]);
 
 /** `options` are the values, each shown as itself. */
 export function menu(name, target, key, options) {
@@ -56,4 +59,4 @@ export const smallButton = (label, change, spoken = label) =>
 
 /** @param {[label: string, value: string, colour?: string][]} rows */
 export const facts = (rows) =>
-  h("dl.facts", {}, rows.map(([label, value, colour = "ink"]) => h("div", {}, h("dt", {}, label), h("dd", { style: { color: `var(--${colour})` } }, value))));
+  h("dl.facts", {}, rows.map(([label, value, colour = "ink"]) => h("div", {}, h("dt", {}, label), h("dd", tinted(colour), value))));

@@ -38,8 +38,10 @@ export function onChange(render) {
   };
 }
 
-/** Attributes that give an element one of the theme's colours, as `--tint`. */
-export const tinted = (colour, style = {}) => ({ style: { "--tint": `var(--${colour})`, ...style } });
+/** Attributes that give an element one of the theme's colours: `--tint` for shapes, and `--tint-text` for words. */
+export const tinted = (colour, style = {}) => ({
+  style: { "--tint": `var(--${colour})`, "--tint-text": `var(--${colour}-text, var(--${colour}))`, ...style },
+});
 
 const ICONS = {
   play: "M8 5.5v13l10.5-6.5z",

@@ -91,7 +91,8 @@ export class Pen {
   /** One line, centred on y. Returns its width. */
   text(text, x, y, { fill = "ink", align = "left", ...font } = {}) {
     const width = this.measure(text, font);
-    Object.assign(this.context, { fillStyle: this.colour(fill), textAlign: align, textBaseline: "middle" });
+    const fillStyle = this.#palette[`${fill}-text`] ?? this.colour(fill);
+    Object.assign(this.context, { fillStyle, textAlign: align, textBaseline: "middle" });
     this.context.fillText(text, x, y);
     return width;
   }

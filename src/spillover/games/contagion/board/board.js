@@ -8,6 +8,7 @@
  * @property {Region[]} regions  By position.
  * @property {number[]} [positions]  By seat. A view does not say who sits where.
  * @property {number} [own]  The position of the seat whose view this is.
+ * @property {boolean} [isDraft]  That seat's dials are those that a person is setting.
  * @property {number} [leak]  The percentage that passes a closed gate, unless it is the usual.
  * @property {import("games/contagion/deals.js").Deal[]} [deals]  In a game that has them.
  * @property {import("games/contagion/deals.js").TrackRecord[]} [records]  Likewise, by position.
@@ -88,7 +89,10 @@ export const board = {
     withDeals("Earned, and owed", smallTag("earned")),
     withDeals("Owed, and not paid", smallTag("defaulted")),
   ],
-  clock: ({ week, weeks, strain }) => ({ now: `Week ${week}`, of: `of ${weeks}${strain ? " · new strain" : ""}` }),
+  clock: ({ week, weeks, strain, isDraft }) => ({
+    now: `Week ${isDraft ? Math.min(week + 1, weeks) : week}`, // a draft is for the week to come
+    of: `of ${weeks}${strain ? " · new strain" : ""}`,
+  }),
   figures({ regions }) {
     const total = (key) => sum(regions.map((region) => region[key]));
     return [

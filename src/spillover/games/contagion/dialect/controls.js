@@ -1,7 +1,7 @@
 /** A governor's controls: two dials, three gates that are also on the map, aid, deals and talk. */
 
 import { DEALS_ADVICE, dealNews, duties, offers, pledge, promisesIn, records, remarksOn } from "controls/deal_controls.js";
-import { aidBudget, objection, totalOf } from "controls/draft.js";
+import { aidBudget, objection, runningTotal, totalOf } from "controls/draft.js";
 import { GATES, layoutFor, NAMES, roadFrom } from "games/contagion/map.js";
 import { choice, facts, field, menu, numberBox, smallButton, textBox } from "live/widgets.js";
 import { h } from "viewer/dom.js";
@@ -53,7 +53,19 @@ export const controls = {
     text: `${whole(results.totalDeaths)} people died in ${counted(results.weeks, "week")}. A score is the ledger, less ${deathPenalty} for each death.`,
     remarks: deals && remarksOn(results),
   }),
-  news: dealNews,
+  news: (scene) => [...dealNews(scene), ...aidNews(scene)],
+  history: ({ own }) => [
+    ["Lockdown", `${own.lockdown}`],
+    ["Testing", `${own.testing}`],
+    ["New cases", whole(own.confirmedNew)],
+    ["Deaths", whole(own.deathsWeek)],
+    ["Income", whole(own.grossGdp)],
+    ["Costs", whole(own.spendWeek)],
+    ["Aid in", whole(own.aidIn)],
+    ["Aid out", whole(own.aidOut)],
+    ["Score", whole(own.score)],
+    ...own.gates.map(({ to, gate }) => [`Gate to ${to}`, GATES[gate]]),
+  ],
   talk: ({ heard }) => heard.map(({ region, say }) => ({ alias: region, text: say })),
 };
 
@@ -111,8 +123,15 @@ function aid(turn) {
   const left = () => Math.max(0, budget - totalOf(draft.aid));
   const add = smallButton("Send aid", () => draft.aid.push({ to: others[0], amount: Math.min(USUAL_AID, left()) }));
   const hint = budget ? `up to ${budget} in all, from your ledger` : "once your ledger holds something";
-  return field("Aid", hint, draft.aid.map(row), budget > 0 && draft.aid.length < constants.transfers && add);
+  return field("Aid", hint, draft.aid.map(row), runningTotal(draft.aid, budget), budget > 0 && draft.aid.length < constants.transfers && add);
 }
 
 const talk = ({ draft, constants }) =>
-  constants.talk && textBox("Say", draft, "say", { longest: constants.longestSay, placeholder: "Say something to all governors" });
+  constants.talk && field("Say", "to all governors and spectators", textBox("Say", draft, "say", { longest: constants.longestSay }));
+
+/** A governor is told of the aid that reached it, and a spectator of all aid. */
+function aidNews({ regions, own }) {
+  const transfers = regions.flatMap(({ aid }, from) => aid.map((transfer) => ({ from, ...transfer })));
+  const inWords = ({ from, to, amount }) => `${NAMES[from]} sent ${to === own ? "you" : NAMES[to]} ${amount} in aid`;
+  return transfers.filter(({ to }) => to === (own ?? to)).map((transfer) => ({ text: inWords(transfer), colour: "green" }));
+}

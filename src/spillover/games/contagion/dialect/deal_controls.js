@@ -1,6 +1,6 @@
 /** A governor's deals: what falls due this week, a new pledge and offers, and everyone's record. */
 
-import { aidBudget, ownPledge, pledgeIn, totalOf, weeksAfterThis, whyNoOffers, whyNoPledge } from "controls/draft.js";
+import { aidBudget, ownPledge, pledgeIn, runningTotal, totalOf, weeksAfterThis, whyNoOffers, whyNoPledge } from "controls/draft.js";
 import { board } from "games/contagion/board.js";
 import { colourOf, phraseOf, sentenceOf, TALLIES, termsOf, wordKept } from "games/contagion/deal_words.js";
 import { isBreach, isNew, meets } from "games/contagion/deals.js";
@@ -97,7 +97,8 @@ export function offers(turn) {
     draft.offers.push({ to: region, amount, lockdown: Math.min(lockdown + 1, MAX_LOCKDOWN), testing });
   }
   const hasRoom = draft.offers.length < constants.deals.offers;
-  return field("Offers", `aid for their dials next week, up to ${constants.weeklyAid} in all`, draft.offers.map(item), hasRoom && smallButton("Make an offer", add));
+  const hint = `aid for their dials next week, up to ${constants.weeklyAid} in all`;
+  return field("Offers", hint, draft.offers.map(item), runningTotal(draft.offers, constants.weeklyAid), hasRoom && smallButton("Make an offer", add));
 }
 
 /** Each region's record, and under it the promises that it has open. */

@@ -1,12 +1,17 @@
 /** What the rules allow a governor's draft this week, so that none of it is cut or dropped unawares. */
 
 import { meets } from "games/contagion/deals.js";
+import { following } from "live/widgets.js";
+import { h } from "viewer/dom.js";
 import { clamp, sum } from "viewer/numbers.js";
 
 export const totalOf = (rows) => sum(rows.map(({ amount }) => amount));
 export const aidBudget = ({ view, constants }) => clamp(view.own.gdp, 0, constants.weeklyAid);
 export const weeksAfterThis = ({ view }) => view.weeks - view.week - 1;
 export const ownPledge = ({ view }) => view.deals.pledges.find(({ region }) => region === view.region);
+
+export const runningTotal = (rows, most) =>
+  rows.length > 0 && following(() => h(totalOf(rows) > most ? "p.total.over" : "p.total", {}, `${totalOf(rows)} of ${most} in all`));
 
 export function whyNoPledge(turn) {
   const running = ownPledge(turn);

@@ -1,7 +1,7 @@
 /** A species' controls: a slider for each dial of its doctrine. */
 
 import { board } from "games/ecos/board.js";
-import { facts, slider, textBox } from "live/widgets.js";
+import { facts, field, slider, textBox } from "live/widgets.js";
 import { capitalised, whole } from "viewer/numbers.js";
 
 const MEANINGS = {
@@ -25,6 +25,8 @@ const MEANINGS = {
   },
 };
 
+const labelOf = (dial) => capitalised(dial.replace("_", " "));
+
 /** @type {import("live/types.js").Controls} */
 export const controls = {
   commit: "Let it run",
@@ -36,11 +38,20 @@ export const controls = {
   form: ({ view, draft, constants }) => [
     standing(view),
     Object.entries(constants[view.role].doctrine).map(([dial, [low, high]]) =>
-      slider(capitalised(dial.replace("_", " ")), draft.doctrine, dial, { low, high, hint: MEANINGS[view.role][dial] }),
+      slider(labelOf(dial), draft.doctrine, dial, { low, high, hint: MEANINGS[view.role][dial] }),
     ),
-    textBox("Say", draft, "say", { longest: constants.longestSay, placeholder: "Say something to the spectators" }),
+    field("Say", "for the replay: no other player hears it", textBox("Say", draft, "say", { longest: constants.longestSay })),
   ],
   reply: ({ draft }) => draft,
+  history({ you, species, history, role }) {
+    const [own, last] = [species.findIndex((one) => one.role === role), history.at(-1)];
+    return [
+      ["Gain", last.score[own].toFixed(2)],
+      ...species.map((one) => [capitalised(one.role), whole(one.population)]),
+      ...turnover(role, own, last),
+      ...Object.entries(you.doctrine).map(([dial, value]) => [labelOf(dial), `${value}`]),
+    ];
+  },
   ending({ ending, generations }) {
     const [, extinct] = ending.split("collapse_");
     return extinct ? { text: `The ${extinct} died out in generation ${generations}, which ends the game for all.` } : {};
@@ -58,7 +69,11 @@ function standing({ role, you, species, history }) {
     ["Score", you.scoreSoFar.toFixed(2)],
     ["Last gain", last ? last.score[own].toFixed(2) : "–"],
     ["Mean energy", whole(you.meanEnergy)],
-    ["Born", last ? whole(last.births[own]) : "–"],
-    [role === "grass" ? "Died" : "Starved", last ? whole(last.starved[own]) : "–"],
+    ...turnover(role, own, last),
   ]);
 }
+
+const turnover = (role, own, last) => [
+  ["Born", last ? whole(last.births[own]) : "–"],
+  [role === "grass" ? "Died" : "Starved", last ? whole(last.starved[own]) : "–"],
+];

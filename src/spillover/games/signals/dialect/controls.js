@@ -4,7 +4,7 @@ import { board } from "games/signals/board.js";
 import { JUNCTIONS, LANE, planOf } from "games/signals/city.js";
 import { choice, facts, field, slider, smallButton, textBox } from "live/widgets.js";
 import { h, svg } from "viewer/dom.js";
-import { capitalised, counted, sum } from "viewer/numbers.js";
+import { capitalised, counted, sum, whole } from "viewer/numbers.js";
 
 const VERBS = {
   auto: "serves the longest queues, tick by tick",
@@ -52,6 +52,11 @@ export const controls = {
     title: throughput >= par ? "Par reached: all four win" : `Par missed by ${counted(par - throughput, "car")}`,
     text: `${endRule === "gridlock" ? "Nothing could move any more. " : ""}${counted(throughput, "car")} got out. Each is worth a million to every seat, and waiting costs a little.`,
   }),
+  history: ({ your_signals: signals, network_status: status }) => [
+    ["Cars out", whole(status.throughput)],
+    ["Your queues", whole(sum(signals.flatMap(({ approaches }) => approaches.map(({ queue }) => queue))))],
+    ...signals.map((signal) => [signal.at, orderInWords(standingOrder(signal))]),
+  ],
   talk: ({ radio }) => radio.map(({ from, text }) => ({ alias: from, text })),
 };
 
@@ -62,12 +67,14 @@ function standingOrder({ at, order, current_phase: present }) {
 
 const asText = (order) => [order.verb, takesPhase(order) && order.phase, order.verb === "wave" && `+${order.delay}`].filter(Boolean).join(" ");
 
+const orderInWords = (order) => (takesPhase(order) ? `${PHASES[order.phase].words}${order.verb === "wave" ? ` +${order.delay}` : ""}` : order.verb);
+
 function form({ view, draft, constants }) {
   const [order, signal] = [draft.orders[draft.selected], view.your_signals[draft.selected]];
   const tabs = draft.orders.map((each, value) => ({
     value,
     name: each.at,
-    label: [each.at, h("small", {}, takesPhase(each) ? PHASES[each.phase].words : each.verb)],
+    label: [each.at, h("small", {}, orderInWords(each))],
   }));
   const verbs = Object.keys(VERBS).map((value) => ({ value, label: capitalised(value) }));
   const phases = Object.keys(PHASES).map((value) => ({ value, name: value, label: phaseLabel(value, signal) }));
@@ -80,7 +87,7 @@ function form({ view, draft, constants }) {
     field("Phase", "with the queues that it would serve", choice("Phase", takesPhase(order) ? order : phaseless(order), "phase", phases, orderPhase)),
     order.verb === "wave" && slider("Delay", order, "delay", { low: 0, high: constants.longestDelay, hint: "Ticks to wait, so that the lights turn as the cars arrive." }),
     smallButton("Same order for all four", copyToAll),
-    textBox("Radio", draft, "say", { longest: constants.longestSay, placeholder: "Radio the other controllers" }),
+    field("Radio", "to all controllers and spectators", textBox("Radio", draft, "say", { longest: constants.longestSay })),
   ];
 }
 

@@ -1,6 +1,7 @@
 /** The card that closes a replay. */
 
 import { h, iconButton, tinted } from "viewer/dom.js";
+import { whyStopped } from "viewer/ending.js";
 import { exact } from "viewer/numbers.js";
 import { token } from "viewer/parts/frame.js";
 import { playerName } from "viewer/parts/names.js";
@@ -30,11 +31,7 @@ export function endCard({ timeline, story, seats, names }, onReplay) {
     columns.map((column) => cell("th", column, { text: column.label })),
     h("th", {}, "Score"),
   );
-  const kicker = stop
-    ? [`Stopped early: ${stop.ending}`, stop.cause].filter(Boolean).join(" · ")
-    : timeline.endedByRules
-      ? "Final result"
-      : "Unfinished";
+  const kicker = stop ? whyStopped(stop) : timeline.endedByRules ? "Final result" : "Unfinished";
   const element = h(
     "section.end-card",
     { hidden: "", "aria-label": "Result" },

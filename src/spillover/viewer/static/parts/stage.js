@@ -7,6 +7,7 @@ import { onThemeChange } from "viewer/theme.js";
 
 const COMPACT_BELOW = 560;
 const TOOLTIP_GAP = 32;
+const TAP_TOOLTIP_MS = 6000;
 
 export class Stage {
   #canvas = h("canvas", { role: "img" });
@@ -22,21 +23,13 @@ export class Stage {
 
   /**
    * @param {import("viewer/types.js").Board} board
-   * @param {(hit: import("viewer/types.js").Hit | null) => void} [onPick]  Called on a click or a tap.
+   * @param {(hit: import("viewer/types.js").Hit | null) => boolean | void} [onPick]  Called on a click or a tap.
+   *   True if that did something, in which case a tap asks for no tooltip.
    */
   constructor(board, onPick = () => {}) {
     this.#board = board;
     this.#canvas.setAttribute("aria-label", `The board. ${board.about}`);
-    const point = (event) => {
-      this.#pointer = event && [event.offsetX / this.#canvas.clientWidth, event.offsetY / this.#canvas.clientHeight];
-      this.#draw();
-    };
-    this.#canvas.onpointermove = this.#canvas.onpointerdown = point;
-    this.#canvas.onpointerleave = (event) => event.pointerType === "touch" || point(null);
-    this.#canvas.onclick = (event) => {
-      point(event);
-      onPick(this.#hit());
-    };
+    this.#followPointer(onPick);
     const refit = () => {
       this.#pen = null;
       this.#draw();
@@ -48,6 +41,29 @@ export class Stage {
   show(scene, previous = scene, progress = 1) {
     this.#shown = { scene, previous, progress };
     this.#draw();
+  }
+
+  /** A finger never leaves as a mouse does, so its tooltip goes at the next touch, or by itself. */
+  #followPointer(onPick) {
+    const canvas = this.#canvas;
+    let isFinger, fading;
+    const point = (event) => {
+      clearTimeout(fading);
+      this.#pointer = event && [event.offsetX / canvas.clientWidth, event.offsetY / canvas.clientHeight];
+      this.#draw();
+    };
+    document.addEventListener("pointerdown", ({ pointerType }) => {
+      isFinger = pointerType === "touch";
+      if (isFinger && this.#pointer) point(null);
+    });
+    canvas.onpointermove = (event) => event.pointerType === "touch" || point(event);
+    canvas.onpointerleave = (event) => event.pointerType === "touch" || point(null);
+    canvas.onclick = (event) => {
+      point(event);
+      const wasUsed = onPick(this.#hit());
+      if (isFinger && wasUsed) point(null);
+      else if (isFinger) fading = setTimeout(() => point(null), TAP_TOOLTIP_MS);
+    };
   }
 
   #draw() {

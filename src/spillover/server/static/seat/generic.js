@@ -1,8 +1,8 @@
 /** The controls of a game that brings none: a form made from the schema of its replies. */
 
+import { blank, faultIn, inWords, isFreeText, plain } from "live/seat/schema.js";
 import { choice, field, menu, numberBox, slider, smallButton, textBox } from "live/widgets.js";
 import { h } from "viewer/dom.js";
-import { capitalised } from "viewer/numbers.js";
 
 const MOST_BUTTONS = 6;
 
@@ -10,29 +10,18 @@ const MOST_BUTTONS = 6;
 export const genericControls = {
   commit: "Play this turn",
   advice: () => "Set your reply below, then send it. All seats decide at once. The rules are at the top of the page.",
-  draft: ({ schema }) => blank(schema),
+  draft({ schema }) {
+    const draft = blank(schema);
+    if (isFreeText(schema.properties?.notes)) delete draft.notes; // the panel has a field for them
+    return draft;
+  },
   form: ({ schema, draft }) => fieldsOf(schema, draft, ""),
+  objection: ({ schema, draft }) => faultIn(schema, draft),
   reply: ({ draft }) => draft,
 };
 
-/** Of a schema that allows several kinds of value, the first that is not null. */
-function plain(schema) {
-  const [first = schema] = schema.anyOf?.filter(({ type }) => type !== "null") ?? [];
-  return { ...first, type: [first.type].flat().find((type) => type !== "null"), enum: "const" in first ? [first.const] : first.enum };
-}
-
-function blank(anySchema) {
-  const schema = plain(anySchema);
-  if (schema.enum) return schema.enum[0];
-  if (schema.type === "object") return Object.fromEntries(Object.entries(schema.properties ?? {}).map(([key, inner]) => [key, blank(inner)]));
-  if (schema.type === "array") return Array.from({ length: schema.minItems ?? 0 }, () => blank(schema.items));
-  return { string: "", boolean: false }[schema.type] ?? schema.minimum ?? 0;
-}
-
-const inWords = (key) => capitalised(key.replace(/(?<=[a-z])([A-Z])|_/g, (_, capital = "") => ` ${capital.toLowerCase()}`));
-
-const fieldsOf = ({ properties = {} }, target, path) =>
-  Object.entries(properties).map(([key, schema]) => fieldOf(plain(schema), target, key, `${path}${inWords(key)}`));
+const fieldsOf = ({ properties }, target, path) =>
+  Object.keys(target).map((key) => fieldOf(plain(properties[key]), target, key, `${path}${inWords(key)}`));
 
 function fieldOf(schema, target, key, name) {
   const { type, description, minimum: low, maximum: high } = schema;

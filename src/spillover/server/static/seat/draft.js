@@ -1,0 +1,78 @@
+/** A seat's draft from turn to turn. The server holds a copy, to give back after a reload and to play if time runs out. */
+
+import { isFreeText } from "live/seat/schema.js";
+
+const SEND_AFTER_MS = 100; // a slider reports far more often than the server would bear
+
+/** @param {import("live/types.js").Controls} controls */
+export function drafting(controls, constants, send) {
+  /** @type {{played: number, draft: object, notes: string, isTouched: boolean, faults: string[], leftOut: object}} */
+  let form;
+  let turn, timer;
+
+  /** Take up the turn that follows `played`: where it was left, or afresh. */
+  function open({ view, you }, played) {
+    turn = { view, constants, schema: you.schema };
+    form ??= JSON.parse(you.form || "null");
+    if (form?.played !== played) form = following(form, played, you);
+    return (turn = { ...turn, draft: form.draft });
+  }
+
+  /** Notes last all game, and a line that missed its turn waits in its box. */
+  function following(last, played, { lapses, notes }) {
+    const hasLapsed = lapses.some((lapse) => lapse.turn === last?.played + 1);
+    const unsent = hasLapsed ? linesIn(last.draft) : [];
+    const draft = Object.assign(controls.draft(turn, last?.draft ?? null), Object.fromEntries(unsent));
+    const leftOut = { faults: hasLapsed ? last.faults : [], line: unsent.length > 0 };
+    return { played, draft, notes: last?.notes ?? notes, isTouched: false, faults: [], leftOut };
+  }
+
+  const linesIn = (values) => Object.entries(values).filter(([key, value]) => value && key !== "notes" && isFreeText(turn.schema.properties?.[key]));
+  const objectionTo = (draft) => controls.objection?.({ ...turn, draft });
+  const takesNotes = () => isFreeText(turn.schema.properties?.notes) && !("notes" in form.draft);
+  const replyOf = (draft) => ({ ...controls.reply({ ...turn, draft }), ...(takesNotes() && { notes: form.notes }) });
+
+  /** The draft with each part that the rules would cut put back as the turn began, and why. */
+  function withoutFaults() {
+    if (!objectionTo(form.draft)) return [form.draft, []];
+    const [draft, faults] = [controls.draft(turn, null), []];
+    for (const [key, value] of Object.entries(form.draft)) {
+      const fault = objectionTo({ ...draft, [key]: value });
+      if (fault) faults.push(fault);
+      else draft[key] = value;
+    }
+    return [draft, faults];
+  }
+
+  /** Talk goes only with the button, because nothing else says that a line is finished. */
+  function unspoken(draft) {
+    const reply = replyOf(draft);
+    for (const [key] of linesIn(reply)) reply[key] = "";
+    return reply;
+  }
+
+  function deposit() {
+    timer = clearTimeout(timer);
+    if (!form?.isTouched) return;
+    const [draft, faults] = withoutFaults();
+    form.faults = faults;
+    send({ type: "draft", turn: form.played + 1, reply: objectionTo(draft) ? null : unspoken(draft), form: JSON.stringify(form) });
+  }
+  addEventListener("pagehide", deposit);
+
+  return {
+    open,
+    deposit,
+    takesNotes,
+    form: () => form,
+    objection: () => objectionTo(form.draft),
+    touch() {
+      form.isTouched = true;
+      timer ??= setTimeout(deposit, SEND_AFTER_MS);
+    },
+    commit() {
+      deposit();
+      send({ type: "reply", turn: form.played + 1, reply: replyOf(form.draft) });
+    },
+  };
+}

@@ -1,0 +1,12 @@
+import pytest
+
+from spillover.server import remote_seat
+from tests.server.tables import eventually
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """`held(fits)` waits until the reply of the last draft to reach a server fits."""
+    drafts, make = [], remote_seat.Draft
+    monkeypatch.setattr(remote_seat, "Draft", lambda *parts: drafts.append(make(*parts)) or drafts[-1])
+    return lambda fits: eventually(lambda: drafts[-1].reply and fits(drafts[-1].reply))
