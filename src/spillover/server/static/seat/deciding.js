@@ -14,7 +14,7 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
   const [heading, advice, fields] = [h("header"), h("details.advice"), h("fieldset.fields")];
   const element = h("form.panel", { id: "decision", hidden: "", onsubmit }, heading, advice, fields);
   const button = h("button.pill.commit", { type: "submit", form: "decision", hidden: "" }, controls.commit);
-  const [notice, objection] = [h("p.notice", { role: "alert" }), h("p.objection", { role: "alert" })];
+  const [notice, objection] = [h("p.lapse", { role: "alert" }), h("p.objection", { role: "alert" })];
   let [turn, isAsked, isSent, isCutOff] = [null, false, false, false];
   /** A new turn holds the button for a moment, so that a click meant for the last one does not end it too. */
   let guard;
