@@ -1,7 +1,7 @@
 """What a game must provide. Nothing outside a game's own package knows more about it than this."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Protocol, TypeVar
@@ -72,6 +72,12 @@ class Briefing:
 
     interview: Callable[[Json, Prompter], Json]
     """`interview(view, prompter)`: a person's reply, asked for dial by dial."""
+
+    rulebook: Callable[[Any], str] | None = None
+    """`rulebook(config)`: the rules for a person, in Markdown with tables. Without it, the page shows `text`."""
+
+    variants: Mapping[str, str] = field(default_factory=dict)
+    """A sentence on each variant, for a person who is choosing one."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
-"""Numbers and quotations as standings show them."""
+"""Numbers and quotations as standings and rulebooks show them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
 from spillover.util.intervals import Mean
@@ -34,6 +34,17 @@ def span(mean: Mean, like: float, *, signed: bool = False) -> str:
 
 def share(value: float) -> str:
     return f"{value:.1%}" if value else "0"
+
+
+def percent(value: float) -> str:
+    """With a decimal only where there is one."""
+    return f"{round(100 * value, 1):g}%"
+
+
+def markdown_table(rows: Mapping[str, Iterable[object]]) -> str:
+    """Each row under its label. The first holds the headings."""
+    first, *rest = ([label, *map(str, cells)] for label, cells in rows.items())
+    return "\n".join(f"| {' | '.join(row)} |" for row in (first, ["---"] * len(first), *rest))
 
 
 def count(amount: int, noun: str) -> str:

@@ -14,6 +14,7 @@ from spillover.games.contagion import (
     records,
     reply,
     results,
+    rulebook,
     rules,
     seen,
     setup,
@@ -51,6 +52,8 @@ GAME = Game(
         reply_schema=briefing.reply_schema,
         describe=terminal.describe,
         interview=terminal.interview,
+        rulebook=rulebook.text,
+        variants=rulebook.VARIANTS,
     ),
     replay_format=ReplayFormat(
         magic=b"COWLDCON",

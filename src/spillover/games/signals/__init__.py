@@ -12,6 +12,7 @@ from spillover.games.signals import (
     records,
     reply,
     results,
+    rulebook,
     rules,
     seen,
     terminal,
@@ -50,6 +51,8 @@ GAME = Game(
         reply_schema=briefing.reply_schema,
         describe=terminal.describe,
         interview=terminal.interview,
+        rulebook=rulebook.text,
+        variants=rulebook.VARIANTS,
     ),
     replay_format=ReplayFormat(
         magic=reading.MAGIC,

@@ -16,7 +16,7 @@ const levels = (table) => range(table.length).map((value) => ({ value, label: `$
 /** @type {import("live/types.js").Controls} */
 export const controls = {
   commit: "End the week",
-  advice: ({ constants }) => [basics(constants), ...(constants.deals ? DEALS_ADVICE : [])],
+  advice: ({ constants }) => [basics(constants), neighbours(constants), ...(constants.deals ? DEALS_ADVICE : [])],
   draft: ({ view: { own } }) => ({ lockdown: own.lockdown, testing: own.testing, gates: own.gates.map(({ gate }) => gate), aid: [], pledge: null, offers: [], say: "" }),
   form(turn) {
     const dials = [lockdown(turn), testing(turn), gates(turn), aid(turn)];
@@ -69,11 +69,23 @@ export const controls = {
   talk: ({ heard }) => heard.map(({ region, say }) => ({ alias: region, text: say })),
 };
 
-const basics = ({ deathPenalty, fog }) =>
+const basics = ({ deathPenalty, fog, ...constants }) =>
   `Your score is your ledger, less ${deathPenalty} for each death. A lockdown slows the disease and your income alike. ` +
   "You see only the cases that testing finds, so the real number is higher. " +
   (fog ? "In this fog, the share that it finds changes every week. " : "") +
-  "Click a ringed gate on the map to tighten it.";
+  strain(constants);
+
+/** Only the span of weeks, which is public. The rules count them from 0, and the page from 1. */
+function strain({ weeks, strainWeeks: [first, last], strainMultiplier, announceVariant }) {
+  if (weeks <= first) return "";
+  const when = `In a week from ${first + 1} to ${last + 1}, a new strain ${weeks > last ? "comes" : "may come"}`;
+  return `${when} that spreads ${percent(strainMultiplier - 1)} faster. ${announceVariant ? "You will be" : "Nobody is"} told when.`;
+}
+
+const neighbours = ({ weeklyAid, talk }) =>
+  "Your neighbours' cases come in by road: click a ringed gate on the map to tighten it. " +
+  `You can also send any region aid, up to ${weeklyAid} a week from your ledger` +
+  (talk ? ", and say a line that all governors read next week." : ".");
 
 const standing = ({ view: { own } }) =>
   facts([
