@@ -20,7 +20,8 @@ from spillover.games import find_game
 from spillover.match import Match
 from spillover.referee.files import RecordFiles
 from spillover.referee.turns import Watcher
-from spillover.server.host import OPEN, Host, listen
+from spillover.server.host import OPEN, Host
+from spillover.server.site import listen
 from tests.support.command import SPILLOVER, environment
 
 PATIENCE = 60
@@ -107,7 +108,7 @@ def live_table(folder, game, seats=(OPEN,), *, fill=None, config=None, linger=0,
             linger=linger,
         )
         loop = asyncio.new_event_loop()
-        table.halt = lambda: loop.call_soon_threadsafe(host.halt, "the test is over")
+        table.halt = lambda cause="the test is over": loop.call_soon_threadsafe(host.halt, cause)
 
         def run():
             try:

@@ -72,7 +72,7 @@ def test_contagion_is_played_with_dials_gates_aid_and_talk(tmp_path, open_page):
         reach(page, 3)
         assert page.inner_text(".talk q") == "<img src=x onerror=alert(1)> 你好"
         page.get_by_role("button", name="Rules").click()
-        assert "minus 2 for each death" in page.inner_text("dialog[open]")
+        assert "less 2 for each death" in page.inner_text("dialog[open]")
         page.keyboard.press("Escape")
         commit(page, 3)
         commit(page, 4)

@@ -75,7 +75,7 @@ def test_a_full_gallery_shuts_out_neither_a_player_nor_the_host(tmp_path, monkey
 
 
 def test_no_path_reaches_a_file(tmp_path):
-    paths = ["/", "/client/", "/client/live.js", "/static/live.js", "/client/../routes.py", "/client/%2e%2e/routes.py"]
+    paths = ["/client/", "/client/live.js", "/static/live.js", "/client/../routes.py", "/client/%2e%2e/routes.py"]
     with live_table(tmp_path, "contagion") as table:
         (tmp_path / "private.txt").write_text("private")
         for path in [*paths, f"/{tmp_path}/private.txt", f"/client/global/../../../../..{tmp_path}/private.txt"]:

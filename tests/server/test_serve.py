@@ -17,6 +17,7 @@ import spillover
 from spillover.game import Clocks
 from spillover.server.host import with_decision_time
 from tests.server.clients import Contagion
+from tests.server.solo.sessions import Owner, saved_in
 from tests.server.tables import PATIENCE, causes, dial, eventually, links_in, next_frame, running, socket_url
 from tests.support import command
 from tests.support.paths import ROOT
@@ -62,6 +63,30 @@ def test_a_signal_writes_what_was_played_and_tells_the_players(tmp_path, stop, c
     episode = spillover.load(tmp_path / "game.replay")
     assert (episode.turn, episode.stop_cause, client.frames[-2]["reason"]) == (1, cause, "deadline")
     assert (tmp_path / "opened").read_text() == link
+
+
+def test_with_no_game_it_stays_up_until_ctrl_c_and_each_game_gets_a_file(tmp_path):
+    with running("serve", "--port", 0, cwd=tmp_path, env={"BROWSER": "true"}) as server:
+        owner = Owner(links_in(server.stdout)["Seat 0"])
+        assert "No game has begun" in httpx2.get(owner.site).text
+        for game, variant in ("signals", "grid4x4"), ("contagion", "sprint"):
+            owner.start(game, variant, "random")
+            owner.play(game, "random")
+        assert httpx2.get(owner.link).status_code == 200
+        server.send_signal(signal.SIGINT)
+        printed, problems = server.communicate(timeout=PATIENCE)
+    assert (server.returncode, "Traceback" in problems, printed.count("Replay: ")) == (0, False, 2)
+    assert {(each.game, each.results()["reason"]) for each in saved_in(tmp_path)} == {
+        ("signals", "complete"),
+        ("contagion", "complete"),
+    }
+
+
+def test_with_out_a_solo_server_exits_after_its_game(tmp_path):
+    with running("serve", "contagion", "--solo", *QUICK, "--out", "a", cwd=tmp_path, env={"BROWSER": "true"}) as server:
+        Owner(links_in(server.stdout)["Seat 0"]).play("contagion", "idle")
+        assert server.wait(PATIENCE) == 0
+    assert spillover.load(tmp_path / "a").turn == 4
 
 
 def test_a_port_in_use_is_a_clear_error(tmp_path):

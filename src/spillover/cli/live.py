@@ -17,6 +17,8 @@ from spillover.referee.turns import Watcher
 from spillover.server.routes import Tokens
 from spillover.util.terminal import one_line
 
+STAYS_UP = "Play in the browser, at seat 0's link. It starts new games too, and each gets its own file. Ctrl-C stops."
+
 
 class LiveCommentary(Watcher):
     def __init__(self, game: Game, console: Console) -> None:
@@ -29,29 +31,31 @@ class LiveCommentary(Watcher):
         warn(one_line(text))
 
 
-def announce(
-    game: Game,
-    config: BaseConfig,
-    clocks: Clocks,
-    listener: socket.socket,
-    tokens: Tokens,
-    console: Console,
-    *,
-    open_browser: bool,
+def announce_game(game: Game, config: BaseConfig, console: Console) -> None:
+    say(f"\n{game.name} ({config.variant})", style="bold", console=console)
+
+
+def announce_links(
+    listener: socket.socket, tokens: Tokens, advice: str, console: Console, *, open_browser: bool
 ) -> None:
+    """`advice` is for whoever has seats to hand out."""
     site = _site_of(listener)
     seats = {seat: f"{site}/player?{urlencode({'slot': seat, 'token': token})}" for seat, token in tokens.seats.items()}
     links = {f"Seat {seat}": link for seat, link in seats.items()}
     links |= {"Watch": f"{site}/global", "Watch, seeing all": f"{site}/global?token={tokens.spectator}"}
-    lines = [f"  {label + ':':<19}{link}" for label, link in links.items()]
-    say(f"{game.name} ({config.variant})\n", style="bold", console=console)
-    say("\n".join(lines) + "\n", console=console)
+    say("".join(f"\n  {label + ':':<19}{link}" for label, link in links.items()) + "\n", console=console)
     if seats:
-        limit = f", or in {clocks.lobby:g} s" if math.isfinite(clocks.lobby) else ""
-        say("Open a seat's link in a browser, or give it to `spillover join`.", style="dim", console=console)
-        say(f"Play begins when every seat is taken{limit}. Ctrl-C ends the game.\n", style="dim", console=console)
+        say(advice, style="dim", console=console)
     if open_browser:  # on a thread, because a browser in a terminal does not return
         threading.Thread(target=webbrowser.open, args=[seats[0]], daemon=True).start()
+
+
+def how_play_begins(clocks: Clocks) -> str:
+    limit = f", or in {math.ceil(clocks.lobby):,} s" if math.isfinite(clocks.lobby) else ""
+    return (
+        "Open a seat's link in a browser, or give it to `spillover join`.\n"
+        f"Play begins when every seat is taken{limit}. Ctrl-C ends the game.\n"
+    )
 
 
 def _site_of(listener: socket.socket) -> str:

@@ -182,4 +182,6 @@ class Referee:
     def compile_kernels(self) -> None:
         """Play a turn that does not count, so that compiling uses up nobody's time."""
         seats = range(self.game.seats)
+        for player in self.seats:
+            player.decide_at_once(self.match)
         self.game.view(self.match.after([fallback_decision(self.game, self.match, seat, "") for seat in seats]), 0)

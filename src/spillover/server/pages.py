@@ -1,48 +1,68 @@
-"""The page on which people play and watch: one document, which needs nothing but its socket."""
+"""The pages on which people play, watch and choose a game. Each is one document, which needs nothing but its server."""
 
 from base64 import b64encode
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+from markdown_it import MarkdownIt
+from starlette.responses import HTMLResponse
 
 from spillover import replay
 from spillover.dialect import dialect_of
 from spillover.game import Game
 from spillover.match import AnyMatch, Json
 from spillover.viewer.assets import modules_of
-from spillover.viewer.page import page_for, shell
+from spillover.viewer.page import SeatReview, page_for, shell
 
 STATIC = Path(__file__).with_name("static")
-HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}  # its address holds a token
-_ONLY_ITS_SOCKET = (
+HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}  # an address may hold a token
+_MARKDOWN = MarkdownIt("js-default")  # which has tables, and takes HTML for text
+_ONLY_ITS_SERVER = (
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "
     "style-src 'unsafe-inline'; img-src data:; connect-src 'self' ws: wss:"
 )
 
 
-def live_page(game: Game, rules: Json, *, with_engine: bool = False) -> str:
-    """The same for every reader. `with_engine` adds the compiled rules, to draw a replay that is still growing."""
-    folders = {"live": STATIC, "controls": dialect_of(game).scripts}
-    modules = modules_of([game]) | {
-        f"{prefix}/{path.relative_to(folder).as_posix()}": path
-        for prefix, folder in folders.items()
-        if folder
-        for path in folder.rglob("*.js")
-    }
-    modules["viewer/main.js"] = modules.pop("live/main.js")  # the viewer's shell starts whatever has this name
-    imports = {
-        name: f"data:text/javascript;charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
-        for name, path in sorted(modules.items())
-    }
+def response(page: str, status: int = 200) -> HTMLResponse:
+    return HTMLResponse(page, status, HEADERS)
+
+
+def live_page(game: Game, rules: Json, *, with_engine: bool = False, solo: Json | None = None) -> str:
+    """`with_engine` adds the compiled rules, to draw a replay that is still growing. `solo` lets it start games."""
+    modules = modules_of([game]) | _modules_in(dialect_of(game).scripts, "controls")
     contents = {
-        "rules": rules,
+        "rules": rules | {key: _MARKDOWN.render(rules[key]) for key in ("briefing", "rulebook") if rules[key]},
         "summary": game.summary,
         "sharedScore": game.shared_score,
         "hasBoard": f"games/{game.name}/board.js" in modules,
         "hasControls": "controls/controls.js" in modules,
-        "styles": "\n".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.css"))),
+        "solo": solo,
     }
-    title = f"{game.name.capitalize()}, live · Spillover"
-    return shell(title, [game] if with_engine else [], imports, contents, _ONLY_ITS_SOCKET)
+    return _page(f"{game.name.capitalize()}, live", "live/main.js", modules, contents, [game] if with_engine else [])
 
 
-def replay_page(game: Game, match: AnyMatch) -> str:
-    return page_for(replay.decode(replay.encode(game, match, {})))
+def menu_page(menu: Json) -> str:
+    return _page("New game", "live/solo/main.js", modules_of([]), {"menu": menu}, [])
+
+
+def replay_page(game: Game, match: AnyMatch, reviews: Iterable[SeatReview] = ()) -> str:
+    return page_for(replay.decode(replay.encode(game, match, {})), reviews=reviews)
+
+
+def _page(title: str, main: str, modules: Mapping[str, Path], contents: Json, engines: list[Game]) -> str:
+    modules = {**modules, **_modules_in(STATIC, "live")}
+    modules["viewer/main.js"] = modules.pop(main)  # the viewer's shell starts whatever has this name
+    imports = {
+        name: f"data:text/javascript;charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
+        for name, path in sorted(modules.items())
+    }
+    sheets = [
+        *sorted(STATIC.glob("*.css")),
+        *sorted(STATIC.glob("*/*.css")),
+    ]  # a folder's rules outrank the common ones
+    styles = "\n".join(path.read_text(encoding="utf-8") for path in sheets)
+    return shell(f"{title} · Spillover", engines, imports, contents | {"styles": styles}, _ONLY_ITS_SERVER)
+
+
+def _modules_in(folder: Path | None, prefix: str) -> dict[str, Path]:
+    return {f"{prefix}/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("*.js")} if folder else {}

@@ -3,32 +3,41 @@
 import asyncio
 import hmac
 import math
-from collections.abc import Mapping
+import secrets
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Self
 
-from starlette.applications import Starlette
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
-from starlette.routing import Route, WebSocketRoute
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from spillover.match import Json
-from spillover.server import pages
+from spillover.server import notices, pages
 from spillover.server.connection import Connection
 from spillover.server.limits import MOST_SPECTATORS
 from spillover.server.live_game import LiveGame
 from spillover.server.remote_seat import RemoteSeat
 from spillover.server.spectators import Spectators
 
-WRONG_LINK = "This link opens nothing at this table. Each game has new links: ask its host for yours."
 SECRET_KEYS = ("seed", "players")
+
+_new_token = partial(secrets.token_urlsafe, 16)
 
 
 @dataclass(frozen=True)
 class Tokens:
     seats: Mapping[int, str] = field(repr=False)
-    spectator: str = field(repr=False)
+    spectator: str = field(repr=False, default_factory=_new_token)
+
+    @classmethod
+    def drawn(cls, seats: Iterable[int]) -> Self:
+        return cls({seat: _new_token() for seat in seats})
+
+    def opens(self, seat: int, connection: HTTPConnection) -> bool:
+        return connection.query_params.get("slot") == str(seat) and _has_token(connection, self.seats[seat])
 
 
 class Routes:
@@ -36,18 +45,25 @@ class Routes:
         self._table, self._audience, self._tokens = table, audience, tokens
         self._rules = rules_of(table)
         self._page = pages.live_page(table.game, self._rules)
+        self._seat_pages: dict[int, str] = {}
 
-    def app(self) -> Starlette:
-        return Starlette(
-            routes=[
-                Route("/healthz", self.health),
-                Route("/rules", self.rules),
-                Route("/client/player", self.player_page),
-                Route("/client/global", self.spectator_page),
-                WebSocketRoute("/player", self.player),
-                WebSocketRoute("/global", self.spectator),
-            ]
-        )
+    def let_start_games(self, seat: int, solo: Json) -> None:
+        """That seat gets a page of its own."""
+        self._seat_pages[seat] = pages.live_page(self._table.game, self._rules, solo=solo)
+
+    def all(self) -> list[BaseRoute]:
+        return [
+            Route("/", self.front_page),
+            Route("/healthz", self.health),
+            Route("/rules", self.rules),
+            Route("/client/player", self.player_page),
+            Route("/client/global", self.spectator_page),
+            WebSocketRoute("/player", self.player),
+            WebSocketRoute("/global", self.spectator),
+        ]
+
+    async def front_page(self, request: Request) -> Response:
+        return notices.front_page(self._table.game)
 
     async def health(self, request: Request) -> Response:
         health = self._table.dialect.health
@@ -59,17 +75,18 @@ class Routes:
     async def player_page(self, request: Request) -> Response:
         if seat := self._seat_of(request):
             seat.expect_person()
-        if seat or "address" in request.query_params:
-            return HTMLResponse(self._page, headers=pages.HEADERS)
+            return pages.response(self._seat_pages.get(seat.number, self._page))
+        if "address" in request.query_params:
+            return pages.response(self._page)
         return self._refusal()
 
     async def spectator_page(self, request: Request) -> Response:
         if "address" in request.query_params or "token" not in request.query_params:
-            return HTMLResponse(self._page, headers=pages.HEADERS)
+            return pages.response(self._page)
         if not _has_token(request, self._tokens.spectator):
             return self._refusal()
         page = await asyncio.to_thread(pages.live_page, self._table.game, self._rules, with_engine=True)
-        return HTMLResponse(page, headers=pages.HEADERS)
+        return pages.response(page)
 
     async def player(self, socket: WebSocket) -> None:
         if not (seat := self._seat_of(socket)):
@@ -98,15 +115,11 @@ class Routes:
             self._audience.dismiss(line)
 
     def _seat_of(self, connection: HTTPConnection) -> RemoteSeat | None:
-        for number, seat in self._table.remotes.items():
-            if connection.query_params.get("slot") == str(number) and _has_token(
-                connection, self._tokens.seats[number]
-            ):
-                return seat
-        return None
+        seats = self._table.remotes.values()
+        return next((seat for seat in seats if self._tokens.opens(seat.number, connection)), None)
 
     def _refusal(self) -> Response:
-        return PlainTextResponse(WRONG_LINK, self._table.dialect.refusal_status)
+        return notices.wrong_link(self._table.dialect.refusal_status)
 
 
 def _has_token(connection: HTTPConnection, token: str) -> bool:
@@ -122,5 +135,6 @@ def rules_of(table: LiveGame) -> Json:
         "config": {key: value for key, value in config.resolved().items() if key not in SECRET_KEYS},
         "secondsToDecide": table.clocks.decision if math.isfinite(table.clocks.decision) else None,
         "briefing": game.briefing.text(config),
+        "rulebook": game.briefing.rulebook(config) if game.briefing.rulebook else None,
         "constants": game.briefing.constants(config),
     }

@@ -51,6 +51,11 @@ def page_for(replay: Replay, transcript: list[Json] | None = None, reviews: Iter
     return _page(replay.game, match, replay.recording.as_recorded, mismatch, transcript, reviews)
 
 
+def review_document(one: SeatReview) -> Json:
+    """As `review.js` takes it."""
+    return {"seat": one.seat, "reference": one.reference, "stakes": one.stakes, "notes": one.notes, "rows": [*one]}
+
+
 def decision_link(turn: int, seat: int) -> str:
     """What to add to a page's address so that it opens on that decision. Turns count from 1."""
     return f"#turn={turn}&seat={seat}"
@@ -90,10 +95,7 @@ def _page(
         "verdict": {"mismatch": mismatch},
         "aliases": game.aliases(match),
         "transcript": None if transcript is None else _packed(_strict_json(transcript).encode()),
-        "reviews": [
-            {"seat": one.seat, "reference": one.reference, "stakes": one.stakes, "notes": one.notes, "rows": [*one]}
-            for one in reviews
-        ],
+        "reviews": [*map(review_document, reviews)],
     }
     title = f"{game.name.capitalize()}, seed {match.config.seed} · Spillover"
     return shell(title, [game], inline_modules([game]), contents, _NO_NETWORK)

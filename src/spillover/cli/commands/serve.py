@@ -1,5 +1,7 @@
 import math
 import os
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,6 +11,7 @@ from spillover.errors import InputError, brief
 
 if TYPE_CHECKING:
     from spillover.game import Game
+    from spillover.server.routes import Tokens
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8080
 LONGEST_CLOCK = 86_400
@@ -19,9 +22,12 @@ def register(app: typer.Typer) -> None:
 
 
 def serve(
-    game: options.GameOrFrom = None,
+    game: Annotated[
+        str | None,
+        typer.Argument(metavar="GAME", help="As `spillover games` lists them. Default: choose in a browser."),
+    ] = None,
     solo: Annotated[
-        bool, typer.Option("--solo", help="Play against bots: open your seat in a browser, with no clocks.")
+        bool, typer.Option("--solo", help="Play against bots in a browser, with no clocks, game after game.")
     ] = False,
     seat: Annotated[
         list[str] | None,
@@ -50,51 +56,86 @@ def serve(
     max_cost: options.MaxCost = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Host a live episode for bots, models, programs and people."""
+    """Host a live episode for bots, models, programs and people. With no game, choose one in a browser."""
     import asyncio
 
-    from spillover.cli import output
+    from spillover.cli import live, output
     from spillover.cli.commentary import conclude
-    from spillover.cli.live import LiveCommentary, announce
     from spillover.referee.files import RecordFiles
     from spillover.referee.start import SAME, seats_from
+    from spillover.seats.model.account import Account
     from spillover.server import coworld
-    from spillover.server.host import OPEN, Host, listen, with_decision_time
+    from spillover.server.host import OPEN, Host, with_decision_time
+    from spillover.server.site import listen
+    from spillover.server.solo.menu import Menu, Start
+    from spillover.server.solo.session import Session
 
-    with output.compile_notice():
-        rules, match = options.start_from(game, source, turn, out, settings, variant, seed)
     if os.environ.get(coworld.REPLAY_TO_LOAD):
         raise InputError(f"{coworld.REPLAY_TO_LOAD} is set, but `serve` shows no replays. Use `spillover view`.")
-    if os.environ.get(coworld.CONFIG):
-        if any([solo, seat, fill, option, variant, seed is not None, settings, source, out, clock, as_json]):
-            raise InputError(f"{coworld.CONFIG} is set, so the platform chooses the seats, config and files.")
-        _serve_hosted(rules, host, port)
-        return
-    if timed and clock is not None:
-        raise InputError("--timed keeps the game's own clocks and --clock changes them. Give one of the two.")
-    if solo:
-        seat, fill = [OPEN, *(seat or ())], fill or SAME
-        clock = None if timed else clock or "off"
-    config, seats = match.config, seats_from(rules, match, seat, fill, output.warn, None if solo else OPEN)
-    choices = options.with_model_options(seats, option)
-    clocks = rules.clocks(config) if clock is None else with_decision_time(rules.clocks(config), _seconds_in(clock))
-    files = RecordFiles(rules, out, source)
+    is_hosted = bool(os.environ.get(coworld.CONFIG))
+    sets_up_a_game = any([seat, fill, option, variant, seed is not None, settings, turn is not None, out, as_json])
+    named = None
+    if game or source or is_hosted or sets_up_a_game:
+        with output.compile_notice():
+            rules, match = options.start_from(game, source, turn, out, settings, variant, seed)
+        if is_hosted:
+            if sets_up_a_game or solo or source or clock:
+                raise InputError(f"{coworld.CONFIG} is set, so the platform chooses the seats, config and files.")
+            _serve_hosted(rules, host, port)
+            return
+        if solo:
+            seat, fill = [OPEN, *(seat or ())], fill or SAME
+        seats = seats_from(rules, match, seat, fill, output.warn, None if solo else OPEN)
+        named = Start(rules, match, options.with_model_options(seats, option))
+    solo = solo or not named
+    seconds, account = _decision_time(clock, timed=timed, solo=solo), Account(max_cost)
+    stays_up = solo and not (out or as_json)
     console = output.err if as_json else output.out
     print_json = output.reserve_standard_output() if as_json else None
-    with listen(host or DEFAULT_HOST, DEFAULT_PORT if port is None else port) as listener, output.compile_notice():
-        table = Host(
-            game=rules,
-            match=match,
-            choices=choices,
+
+    def host_for(start: Start, source: Path | None, tokens: "Tokens | None") -> Host:
+        game, config = start.game, start.match.config
+        clocks = game.clocks(config) if seconds is None else with_decision_time(game.clocks(config), seconds)
+
+        def ready(tokens: "Tokens") -> None:
+            live.announce_game(game, config, console)
+            if not stays_up:
+                live.announce_links(listener, tokens, live.how_play_begins(clocks), console, open_browser=solo)
+
+        return Host(
+            game=game,
+            match=start.match,
+            choices=start.choices,
             clocks=clocks,
-            commentary=LiveCommentary(rules, console),
-            ready=lambda tokens: announce(rules, config, clocks, listener, tokens, console, open_browser=solo),
+            commentary=live.LiveCommentary(game, console),
+            ready=ready,
             finished=lambda referee: conclude(referee, console, print_json),
-            files=files,
+            files=RecordFiles(game, out, source),
             wait=wait,
-            max_cost=max_cost,
+            account=account,
+            earlier_tokens=tokens,
         )
-        asyncio.run(table.serve(listener))
+
+    with listen(host or DEFAULT_HOST, DEFAULT_PORT if port is None else port) as listener, output.compile_notice():
+        if named and not stays_up:
+            asyncio.run(host_for(named, source, None).serve(listener))
+        else:
+            session = Session(Menu(_installed_games(), named, options.config_from(settings)), host_for, source)
+            ready = partial(live.announce_links, listener, advice=live.STAYS_UP, console=console, open_browser=True)
+            asyncio.run(session.serve(listener, ready))
+
+
+def _installed_games() -> "dict[str, Game]":
+    from spillover.cli.output import warn
+    from spillover.games import find_game, game_names
+
+    games = {}
+    for name in game_names():
+        try:
+            games[name] = find_game(name)
+        except Exception as error:  # one package's fault must not keep a person from the other games
+            warn(f"The game {name} is left off the menu, since it does not load: {brief(error)}")
+    return games
 
 
 def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
@@ -107,7 +148,8 @@ def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
     from spillover.match import Match
     from spillover.referee.turns import Referee
     from spillover.server import coworld
-    from spillover.server.host import OPEN, Host, listen
+    from spillover.server.host import OPEN, Host
+    from spillover.server.site import listen
 
     def finished(referee: Referee) -> None:
         coworld.publish(game, referee.match, os.environ)
@@ -130,9 +172,14 @@ def _serve_hosted(game: "Game", host: str | None, port: int | None) -> None:
         asyncio.run(table.serve(listener))
 
 
-def _seconds_in(clock: str) -> float:
+def _decision_time(clock: str | None, *, timed: bool, solo: bool) -> float | None:
+    """In seconds. None keeps the game's own clocks."""
     from spillover.reply_values import number_in
 
+    if clock is None:
+        return math.inf if solo and not timed else None
+    if timed:
+        raise InputError("--timed keeps the game's own clocks and --clock changes them. Give one of the two.")
     if clock.strip().lower() == "off":
         return math.inf
     seconds = number_in(clock)

@@ -1,19 +1,17 @@
-/** The rules at hand: the briefing that a model gets, and every public number. */
+/** The rules at hand: for a person first, and then word for word as a model gets them, with every public number. */
 
-import { dialog } from "viewer/parts/dialog.js";
 import { h } from "viewer/dom.js";
+import { dialog } from "viewer/parts/dialog.js";
 
-export function rulesDialog({ briefing, constants }) {
-  const numbers = h("details", {}, h("summary", {}, "Every number"), h("pre", {}, Object.entries(constants).map(constant).join("\n")));
-  return dialog("Rules", h(".briefing", {}, briefing.split("\n").filter(Boolean).map(paragraph), numbers));
+/** Both texts are the game's own Markdown, which the server has turned into HTML. No player's words are in them. */
+export function rulesDialog({ rulebook, briefing, constants }) {
+  const folded = (title, contents) => h("details", {}, h("summary", {}, title), contents);
+  const texts = rulebook
+    ? [prose(rulebook), folded("What a model is told", prose(briefing))]
+    : [h("p.hint", {}, "These are the rules as a model is told them. Your controls write the reply for you."), prose(briefing)];
+  const numbers = folded("Every number", h("pre", {}, Object.entries(constants).map(constant).join("\n")));
+  return dialog("Rules", h(".rules", {}, texts, numbers));
 }
 
+const prose = (html) => Object.assign(h(".prose"), { innerHTML: html });
 const constant = ([name, value]) => `${name}: ${JSON.stringify(value).replace(/[,:]/g, "$& ").replaceAll('"', "")}`;
-
-/** A briefing has a line for each heading, list item and paragraph, and marks names with backticks. */
-function paragraph(line) {
-  const [, mark = "", text] = line.match(/^(#+ |- |\d+\. )?(.*)/);
-  const words = text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
-  if (mark.startsWith("#")) return mark !== "# " && h("h3", {}, words);
-  return mark ? h("p.point", { "data-mark": mark === "- " ? "•" : mark }, words) : h("p", {}, words);
-}

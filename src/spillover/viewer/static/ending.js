@@ -11,6 +11,7 @@ const HOST_STOPPED = "The host stopped the game";
 const STOPS = new Map([
   ["interrupted", HOST_STOPPED],
   ["terminated", HOST_STOPPED],
+  ["abandoned", "The game was left for another"],
   ["cost limit", "The game reached its limit of cost"],
   ["fault", "A fault stopped the game"],
   ["deadline", "The game ran out of time"],

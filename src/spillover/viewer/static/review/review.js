@@ -7,6 +7,7 @@
  * @property {number} stakes  The scale of the game's points.
  * @property {string[]} notes
  * @property {object[]} rows
+ * @property {boolean} [isOwn]  Its reader played the seat.
  */
 
 import { h, tinted } from "viewer/dom.js";
@@ -92,9 +93,10 @@ export function reviewOf({ reviews, seats }, turn, seat) {
   if (!row) return null;
   const isSame = JSON.stringify(row.reply) === JSON.stringify(row.expert);
   const price = (own, figures) => priceList(review, seats, own, figures);
+  const [they, their] = review.isOwn ? ["You", "your"] : ["It", "its"];
   const breach = ({ promise, gain, ...figures }) => [
-    h("h3", {}, "Against keeping its word"),
-    h("p", {}, `It broke ${promise}.`, gain === null && " No move could have kept it."),
+    h("h3", {}, `Against keeping ${their} word`),
+    h("p", {}, `${they} broke ${promise}.`, gain === null && " No move could have kept it."),
     gain !== null && price(gain, figures),
   ];
   return [
@@ -115,11 +117,12 @@ function priceList(review, seats, own, { error, spillover, spillover_error, spil
   const margin = (error) => h("small", {}, ` ±\u00a0${points(error, review)}`);
   const figure = (label, value, error) =>
     h("div", {}, h("dt", {}, label), h("dd", {}, change(value, review), margin(error)));
+  const self = review.isOwn ? "For you" : "For itself";
   const bySeat = spillover_by_seat
     .map((value, seat) => [seats[seat].alias, change(value, review)])
     .filter(([, text]) => text !== "0");
   return [
-    h("dl.prices", {}, figure("For itself", own, error), figure("For the others", spillover, spillover_error)),
+    h("dl.prices", {}, figure(self, own, error), figure("For the others", spillover, spillover_error)),
     h("p.hint", {}, bySeat.map((pair) => pair.join("\u00a0")).join(" · ")),
   ];
 }

@@ -1,0 +1,1 @@
+"""A person's own server, which stays up from one game to the next."""

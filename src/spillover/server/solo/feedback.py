@@ -1,0 +1,66 @@
+"""What a person learns after a game: what bots would have scored in their seat, and a review of their moves."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from spillover.analysis.futures import bots_playing_on
+from spillover.analysis.reviewing import Review, Reviewer
+from spillover.bots.batch import thread_count
+from spillover.bots.builtin import bot_of
+from spillover.bots.rollout import Rollouts
+from spillover.errors import SpilloverError
+from spillover.game import Game
+from spillover.match import AnyMatch, Json
+from spillover.server import pages
+from spillover.study import study_of
+from spillover.util.threads import in_daemon_thread
+from spillover.viewer.page import review_document
+
+
+async def comparison(game: Game, match: AnyMatch, seat: int) -> Json:
+    """Each yardstick plays the whole game in that seat, on the same seed and against the same bots."""
+    if match.stop:  # a part of a game cannot be set beside a whole one
+        return {"bots": [], "standIn": None}
+    reference, turn = _reference(game, match), len(match.turns)
+    table = bots_playing_on(game, match, turn, seat, reference)
+
+    def score_of(bot: str) -> float:
+        rollouts = Rollouts.of(game, match.config.params(), [*table[:seat], bot, *table[seat + 1 :]])
+        return float(rollouts.play(np.array([match.config.seed]))[0, seat])
+
+    bots = [
+        {"name": bot, "role": role, "score": await in_daemon_thread(partial(score_of, bot))}
+        for bot, role in _yardsticks(game, match).items()
+    ]
+    are_bots = all(bot_of(game, player) for number, player in enumerate(match.players) if number != seat)
+    return {"bots": bots, "standIn": None if are_bots else reference}
+
+
+async def review(game: Game, match: AnyMatch, seat: int) -> Json:
+    """With the replay's page, which then has the review in it. Cancelling it leaves the remaining turns undone."""
+    reviewer = Reviewer.of(game, match, seat, _reference(game, match))
+    stakes = await in_daemon_thread(lambda: reviewer.stakes)  # which may compile, and an exit must not wait for that
+    pool, turns = ThreadPoolExecutor(thread_count(None)), range(1, len(match.turns) + 1)
+    try:
+        rows = await asyncio.gather(*(asyncio.wrap_future(pool.submit(reviewer.row, turn)) for turn in turns))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    done, page = Review(rows, seat, reviewer.reference, stakes, [*reviewer.notes()]), None
+    with suppress(SpilloverError):  # the terminal has been told why the pages get no viewer
+        page = await in_daemon_thread(partial(pages.replay_page, game, match, [done]))
+    return {"review": review_document(done), "page": page}
+
+
+def _yardsticks(game: Game, match: AnyMatch) -> dict[str, str]:
+    """The role of each bot that the game has. The last is the one that a review compares with."""
+    study = study_of(game)
+    roles = {game.fallback_bot: "fallback", study.expert_bot: "expert", study.fair_bot(match.config) or "": "fair"}
+    return {bot: role for bot, role in roles.items() if bot in game.bots}
+
+
+def _reference(game: Game, match: AnyMatch) -> str:
+    return [*_yardsticks(game, match)][-1]
