@@ -1,7 +1,6 @@
 """One episode, played a turn at a time."""
 
 import copy
-import gzip
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,10 +12,9 @@ from spillover.errors import InputError, brief, unknown
 from spillover.game import Game
 from spillover.games import find_game
 from spillover.match import AnyMatch, Decision, Json, Match, Player, Stop
-from spillover.replay.names import claim_name, remove_stale_transcript
+from spillover.replay.names import claim_name
 from spillover.replies.open_turn import decision_or_fallback
 from spillover.reply_values import text_in
-from spillover.util.files import write_atomically
 from spillover.util.validation import whole_number
 
 LONGEST_CAUSE = 200
@@ -32,6 +30,7 @@ class Episode:
         settings = self._rules.config.resolve(config, variant=variant, seed=seed)
         self._match: AnyMatch = Match.start(self._rules.engine, settings)
         self._as_recorded: Json = {}
+        self._file: Path | None = None
 
     @property
     def game(self) -> str:
@@ -99,9 +98,8 @@ class Episode:
         self._check_running()
         if isinstance(replies, str | bytes) or not isinstance(replies, Sequence) or len(replies) != self.seats:
             raise InputError(f"A turn of {self.game} takes a list of {self.seats} replies, not {brief(replies)}.")
-        self._match = self._match.after(
-            [decision_or_fallback(self._rules, self._match, seat, reply) for seat, reply in enumerate(replies)]
-        )
+        match = _in_the_callers_hands(self._match)
+        self._match = match.after([decision_or_fallback(self._rules, match, *seated) for seated in enumerate(replies)])
 
     def stop(self, cause: str = "", *, ending: str = "deadline") -> None:
         """End the episode now, scored as things stand. The cause goes into the replay."""
@@ -119,18 +117,17 @@ class Episode:
         return self._rules.events(self._match)
 
     def clone(self) -> "Episode":
-        return episode_of(self._rules, self._match, self._as_recorded)
+        return episode_of(self._rules, self._match, self._as_recorded, self._file)
 
     def at(self, turn: int) -> "Episode":
         """A playable copy, as the episode stood after that many turns."""
-        return episode_of(self._rules, self._match.at(whole_number("The turn", turn, 0, self.turn)))
+        return episode_of(self._rules, self._match.at(whole_number("The turn", turn, 0, self.turn)), file=self._file)
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Write the replay and return its path. A file that is named is replaced; a generated name is a new one."""
         data = replay.encode(self._rules, self._match, self._as_recorded)
         target = claim_name(self._rules, self._match.config) if path is None else Path(path)
-        write_atomically(target, gzip.compress(data) if target.suffix == ".gz" else data)
-        remove_stale_transcript(target, self._match)
+        replay.write(target, self._match, data)
         return target
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -160,13 +157,13 @@ class Episode:
 
 def load(path: str | os.PathLike[str]) -> Episode:
     """The episode in a replay file, ours or an original's. ReplayError says why a file does not verify."""
-    return _verified(replay.read(Path(path)))
+    return _verified(replay.read(Path(path)), Path(path).absolute())
 
 
-def episode_of(game: Game, match: AnyMatch, as_recorded: Json | None = None) -> Episode:
-    """The public face of a match."""
+def episode_of(game: Game, match: AnyMatch, as_recorded: Json | None = None, file: Path | None = None) -> Episode:
+    """The public face of a match. `file` is the replay that it comes from, beside which its transcript may lie."""
     episode = Episode.__new__(Episode)
-    episode._rules, episode._match, episode._as_recorded = game, match, as_recorded or {}
+    episode._rules, episode._match, episode._as_recorded, episode._file = game, match, as_recorded or {}, file
     return episode
 
 
@@ -176,10 +173,21 @@ def match_of(episode: Episode) -> AnyMatch:
     return episode._match
 
 
+def file_of(episode: Episode) -> Path | None:
+    return episode._file
+
+
+def _in_the_callers_hands(match: AnyMatch) -> AnyMatch:
+    """Whoever steps an episode that others have played takes their seats, or they would be credited with its turns."""
+    nameless = tuple(Player(f"Player{seat + 1}") for seat in range(match.engine.seats))
+    is_own = match.players == nameless or (not match.run and match.players == tuple(map(Player, match.config.players)))
+    return match if is_own else match.taken_over(nameless)
+
+
 def _from_bytes(data: bytes) -> Episode:
     return _verified(replay.decode(data))
 
 
-def _verified(played: replay.Replay) -> Episode:
+def _verified(played: replay.Replay, file: Path | None = None) -> Episode:
     played.raise_for_mismatch()
-    return episode_of(played.game, played.match, played.recording.as_recorded)
+    return episode_of(played.game, played.match, played.recording.as_recorded, file)

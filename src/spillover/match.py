@@ -146,7 +146,7 @@ class Match(Generic[ConfigT, StateT]):
 
     def latest_notes(self, seat: int) -> str:
         """The last notes that were not empty."""
-        return next((decision.notes for decision in reversed(self.decisions_of(seat)) if decision.notes), "")
+        return next((notes for turn in reversed(self.turns) if (notes := turn.decisions[seat].notes)), "")
 
     def after(self, decisions: Sequence[Decision]) -> Self:
         """The match one turn on. The actions must be within the engine's limits."""

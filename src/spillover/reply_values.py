@@ -28,7 +28,7 @@ def number_in(value: object) -> int | float | None:
 
 def whole_number_in(value: object) -> int | None:
     """`number_in`, rounded to the nearest integer with halves away from zero."""
-    number = number_in(value)
+    number = value if type(value) is int else number_in(value)
     if not isinstance(number, float):
         return number
     fraction, whole = math.modf(number)

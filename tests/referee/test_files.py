@@ -64,6 +64,28 @@ def test_a_signal_loses_no_turn_that_was_played(tmp_path, command, ending, statu
     assert sum(entry.type == "decision" for entry in transcript_of(tmp_path / "a.replay").entries) == 15
 
 
+def test_files_that_grow_turn_by_turn_are_those_that_one_save_writes(tmp_path, monkeypatch):
+    monkeypatch.setattr("spillover.referee.files.SECONDS_WORTH_KEEPING", -1)
+    monkeypatch.setattr("spillover.replay.writing.time", SimpleNamespace(time=lambda: 0))
+    out, transcript, grown = tmp_path / "a.replay", tmp_path / "a.transcript.jsonl", []
+
+    def player(view):
+        if view["turn"] > 1:
+            grown.append((out.read_bytes(), transcript.read_bytes(), transcript.stat().st_ino))
+        return {"say": str(view["turn"])}
+
+    episode = spillover.play("signals", [player], config={"maxTicks": 32}, out=out)
+    replays, transcripts, files = zip(*grown, strict=True)
+    assert [*replays, out.read_bytes()] == [episode.at(turn).save(tmp_path / "b").read_bytes() for turn in (1, 2, 3, 4)]
+    assert [*transcripts] == [b"".join(transcript.read_bytes().splitlines(True)[:lines]) for lines in (2, 3, 4)]
+    assert len(set(files)) == 1
+
+    out.write_bytes(replays[0])
+    transcript.write_bytes(transcripts[2] + b'{"type":"deci')  # as a kill in the middle of a save leaves them
+    again = spillover.play("signals", [lambda view: {}], start=spillover.load(out), out=out)
+    assert [entry.turn for entry in transcript_of(out).entries] == [1, 2, 3, 4] == [*range(1, again.turn + 1)]
+
+
 def test_a_run_cut_short_replaces_an_unfinished_game_but_goes_beside_a_finished_one(tmp_path):
     out = tmp_path / "a.replay"
     play_two_turns(out)

@@ -47,6 +47,28 @@ def test_an_unfinished_game_is_resumed_without_paying_again_and_keeps_its_transc
     assert ["bold" in transcript.system_of(transcript.entries[at]) for at in (0, -1)] == [False, True]
 
 
+def test_playing_on_into_another_file_carries_the_transcript_over(tmp_path):
+    a, b, c = (tmp_path / f"{name}.replay" for name in "abc")
+    spillover.play("contagion", [lambda view: MOVE], out=a, config={"weeks": 4})
+    second = spillover.play("contagion", ["idle", lambda view: MOVE], start=spillover.load(a).at(2), out=b)
+    spillover.play("contagion", start=second.at(3), out=c)
+    assert [(entry.turn, entry.seat) for entry in transcript_of(c).entries] == [(1, 0), (2, 0), (3, 1)]
+
+
+def test_stepped_turns_are_not_credited_to_those_who_played_before():
+    names = [*"abcdef"]
+    played = spillover.play("contagion", fill=lambda view: MOVE, config={"weeks": 4, "players": names})
+    for first in played, spillover.play("contagion", config={"weeks": 4}):
+        episode = first.at(2)
+        episode.step([MOVE] * 6)
+        episode.step([MOVE] * 6)
+        assert episode.players_in(2) == first.players
+        assert episode.players_in(3) == episode.players == spillover.Episode("contagion").players
+    own = spillover.Episode("contagion", config={"players": names})
+    own.step([MOVE] * 6)
+    assert own.results()["names"] == names
+
+
 def test_the_command_plays_on_from_a_file_and_says_whose_seat_a_bot_takes(tmp_path):
     play_two_turns(tmp_path / "a.replay")
     done = run("play", "--from", "a.replay", "--turn", 1, "--out", "b.replay", "--json", cwd=tmp_path)

@@ -4,7 +4,6 @@ import time
 from pathlib import Path
 
 from spillover import replay
-from spillover.episode import episode_of
 from spillover.errors import InputError
 from spillover.game import Game
 from spillover.match import AnyMatch
@@ -24,27 +23,32 @@ class RecordFiles:
         self.paths: list[Path] = []
         """Those last written: the transcript, unless only bots play, and the replay."""
 
-        self._game, self._out, self._source = game, out, source or out
+        self.replay: Path | None = None
+        """The absolute path of the replay last written."""
+
+        self._game, self._out, self._sources = game, out, [*filter(None, dict.fromkeys([source, out]))]
         self._as_it_goes = as_it_goes
+        self._encoder = replay.Encoder(game)
         self._unfinished: Path | None = None
         self._saved_at = time.monotonic()
 
     def entries_leading_to(self, match: AnyMatch) -> list[Entry]:
-        """From the source's transcript, if it has one and the match is a part of it."""
-        if self._source is None:
-            return []
+        """From the transcript of the source, or else of `out`, if there is one and the match is a part of it."""
+        return next(filter(None, (self._entries_beside(source, match) for source in self._sources)), [])
+
+    def _entries_beside(self, source: Path, match: AnyMatch) -> list[Entry]:
         try:
-            whole = replay.read(self._source).match
+            whole = replay.read(source).match
         except InputError:
             return []
         turns = len(match.turns)
         played, kept = ([turn.decisions for turn in each.turns[:turns]] for each in (whole, match))
-        if (whole.config, played) != (match.config, kept) or not transcript_path(self._source).exists():
+        if (whole.config, played) != (match.config, kept) or not transcript_path(source).exists():
             return []
         try:
-            transcript = read_transcript(transcript_path(self._source), self._game, whole)
+            transcript = read_transcript(transcript_path(source), self._game, whole)
         except InputError as error:
-            if self._out and share_a_file(self._source, self._out):
+            if self._out and share_a_file(source, self._out):
                 raise InputError(f"{error} Playing on would replace it, so give the new replay another name.") from None
             return []
         return [
@@ -54,7 +58,7 @@ class RecordFiles:
         ]
 
     def keep_up(self, match: AnyMatch, transcript: Transcript) -> None:
-        """After a turn. A save rewrites the whole episode, so programs' quick turns share one."""
+        """After a turn. A save waits for the disk, so programs' quick turns share one."""
         is_cheap = all(player.kind in ("bot", "code", "remote") for player in match.players)
         is_due = not is_cheap or time.monotonic() - self._saved_at > SECONDS_WORTH_KEEPING
         if self._as_it_goes and is_due and transcript.has_players and not match.done:
@@ -69,10 +73,12 @@ class RecordFiles:
         self.paths = []
         try:
             if transcript.has_players:
-                transcript.save(transcript_path(path))
+                (transcript.save if match.done else transcript.keep_up)(transcript_path(path))
                 self.paths.append(transcript_path(path))
         finally:
-            self.paths.append(episode_of(self._game, match).save(path))
+            replay.write(path, match, self._encoder.encode(match, {}))
+            self.paths.append(path)
+            self.replay = path.absolute()
         if self._unfinished not in (None, path):
             self._unfinished.unlink(missing_ok=True)
             transcript_path(self._unfinished).unlink(missing_ok=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from spillover.episode import Episode, episode_of
+from spillover.episode import Episode, episode_of, file_of
 from spillover.errors import CostLimitError, SpilloverError
 from spillover.games import find_game
 from spillover.referee.files import RecordFiles
@@ -40,6 +40,7 @@ def play(
     """
     rules = find_game(game)
     match = starting_match(rules, start, config, variant, seed)
+    source = None if start is None else file_of(start)
     referee = Referee(
         rules,
         match,
@@ -47,7 +48,7 @@ def play(
         Connections(Account(max_cost), seats=rules.seats),
         clocks=rules.clocks(match.config) if timed else None,
         wait=wait,
-        files=None if out is None else RecordFiles(rules, Path(out)),
+        files=None if out is None else RecordFiles(rules, Path(out), source),
     )
     try:
         try:
@@ -55,9 +56,13 @@ def play(
         finally:
             referee.save()
     except (SpilloverError, OSError) as error:
-        vars(error)["episode"] = episode_of(rules, referee.match)
+        vars(error)["episode"] = _episode_of(referee, source)
         raise
-    return episode_of(rules, referee.match)
+    return _episode_of(referee, source)
+
+
+def _episode_of(referee: Referee, source: Path | None) -> Episode:
+    return episode_of(referee.game, referee.match, file=referee.files.replay if referee.files else source)
 
 
 def play_alone(referee: Referee) -> None:

@@ -1,10 +1,10 @@
 """The private record of how each decision was reached: JSON Lines, kept beside the replay and apart from it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import ValidationError, field_serializer, field_validator
 from pydantic.alias_generators import to_camel
@@ -15,8 +15,9 @@ from spillover.match import AnyMatch, Decision, Json, PlayerKind, Source
 from spillover.replay.chats import JsonRecord
 from spillover.replay.container import json_object
 from spillover.seats.base import Attempt
+from spillover.seats.prompts import view_as_text
 from spillover.seats.usage import Usage
-from spillover.util.files import read_text, write_atomically
+from spillover.util.files import append, read_text, write_atomically
 from spillover.util.validation import explain
 
 FORMAT_VERSION = 1
@@ -57,6 +58,9 @@ class Entry(JsonRecord, strict=False):
     system: str | None = None
     """The system message of a player from before the header's."""
 
+    def line(self) -> Json:
+        return self.model_dump(by_alias=True, exclude_unset=True)
+
     @field_validator("attempts", mode="before")
     @classmethod
     def _read_unknowns(cls, attempts: Any) -> Any:
@@ -76,12 +80,20 @@ class Entry(JsonRecord, strict=False):
         return lines
 
 
+class _Saved(NamedTuple):
+    path: Path
+    size: int
+    entries: int
+
+
 @dataclass
 class Transcript:
     header: Header
     entries: list[Entry]
     earlier: Sequence[Entry] = ()
     """Those that a run was handed with the match that it plays on. They are written, but not counted as its own."""
+
+    _saved: _Saved | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def start(cls, game: Game, match: AnyMatch, system_prompts: Sequence[str | None], earlier: Sequence[Entry]) -> Self:
@@ -98,8 +110,7 @@ class Transcript:
         return cls(Header.model_validate(lines[0]), [Entry.model_validate(line) for line in lines[1:]])
 
     def lines(self) -> list[Json]:
-        entries = [entry.model_dump(by_alias=True, exclude_unset=True) for entry in (*self.earlier, *self.entries)]
-        return [self.header.model_dump(by_alias=True), *entries]
+        return [self.header.model_dump(by_alias=True), *map(Entry.line, (*self.earlier, *self.entries))]
 
     @property
     def has_players(self) -> bool:
@@ -125,14 +136,28 @@ class Transcript:
         return sum((attempt.usage for attempt in self.attempts(seat)), Usage())
 
     def save(self, path: Path) -> None:
-        text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in self.lines())
-        write_atomically(path, text.encode())
+        write_atomically(path, data := _json_lines(self.lines()))
+        self._saved = _Saved(path, len(data), len(self.entries))
+
+    def keep_up(self, path: Path) -> None:
+        """As `save`, but to the file that it last wrote it only adds the entries since."""
+        saved = self._saved
+        if not (saved and saved.path == path and path.is_file() and path.stat().st_size == saved.size):
+            return self.save(path)
+        append(path, data := _json_lines(map(Entry.line, self.entries[saved.entries :])))
+        self._saved = _Saved(path, saved.size + len(data), len(self.entries))
+
+
+def _json_lines(lines: Iterable[Json]) -> bytes:
+    return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
 
 
 def read_transcript(path: Path, game: Game, match: AnyMatch) -> Transcript:
     """It must be the transcript of this very match."""
-    lines = []
-    for number, text in enumerate(read_text(path, LONGEST_TRANSCRIPT).split("\n"), 1):
+    lines, texts = [], read_text(path, LONGEST_TRANSCRIPT).split("\n")
+    if not match.done and texts[-1].startswith("{") and json_object(texts[-1]) is None:
+        texts.pop()  # its process was killed while it added this line, whose turn the replay does not hold yet
+    for number, text in enumerate(texts, 1):
         if (line := json_object(text) if text.strip() else {}) is None:
             raise InputError(f"{path} is not a transcript: line {number} is not a JSON object.")
         lines += [line] if line else []
@@ -162,8 +187,8 @@ def _differences(transcript: Transcript, game: Game, match: AnyMatch) -> Iterato
     ):
         yield "its players differ"
     entries = {(entry.turn, entry.seat): entry for entry in transcript.entries if entry.type == "decision"}
-    # A process that is killed between the two files leaves its transcript a turn ahead.
-    if max((turn for turn, _ in entries), default=0) > len(match.turns) + (not match.done):
+    # A process that is killed between the two files leaves its transcript ahead, by all the turns that share a save.
+    if match.done and max((turn for turn, _ in entries), default=0) > len(match.turns):
         yield "its length differs"
     for turn in range(len(match.turns)):
         for seat, decision in enumerate(match.turns[turn].decisions):
@@ -179,7 +204,7 @@ def _leads_to(entry: Entry, decision: Decision, game: Game, before: AnyMatch) ->
     if not entry.attempts:
         return True
     last, view = entry.attempts[-1], game.view(before, entry.seat)
-    if last.prompt and json.dumps(view, ensure_ascii=False, separators=(",", ":")) not in last.prompt:
+    if last.prompt and view_as_text(view) not in last.prompt:
         return False
     # Only a bare object is sure to be read today as it was then.
     if decision.source == "fallback" or (reply := json_object(last.output or "")) is None:

@@ -2,6 +2,6 @@
 
 from spillover.replay.reading import decode, read
 from spillover.replay.verification import Replay
-from spillover.replay.writing import encode
+from spillover.replay.writing import Encoder, encode, write
 
-__all__ = ["Replay", "decode", "encode", "read"]
+__all__ = ["Encoder", "Replay", "decode", "encode", "read", "write"]

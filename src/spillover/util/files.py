@@ -16,15 +16,34 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     path = path.resolve()
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:  # it names the draft, or no file at all
-        raise OSError(f"Cannot write {path}: {error.strerror or error}.") from error
+        with _failure_named(path):
+            with _synced(draft.open("xb")) as file:
+                yield file
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def append(path: Path, data: bytes) -> None:
+    """Unlike the others, this can leave a part of `data` at the file's end."""
+    with _failure_named(path), _synced(path.open("ab")) as file:
+        file.write(data)
+
+
+@contextmanager
+def _synced(file: BinaryIO) -> Iterator[BinaryIO]:
+    with file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _failure_named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:  # it names the draft, or no file at all
+        raise OSError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def write_atomically(path: Path, data: bytes) -> None:

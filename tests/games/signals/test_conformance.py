@@ -12,7 +12,7 @@ from spillover.games.signals import GAME
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import JUNCTION_NAMES, OWNED
 from spillover.games.signals.records import Action
-from spillover.match import Match, Player
+from spillover.match import Player
 from tests.games.signals.unpacking import totals, trace_line
 from tests.support.conformance import cases, files, lines, needs_data
 
@@ -21,14 +21,18 @@ DEAD_BY_OUR_RULE = {"fallbacks": [True, False, False, False]}
 
 
 def start(case):
-    config = GAME.config.resolve(case["config"])
+    return spillover.Episode("signals", config=case["config"])
+
+
+def with_its_players(episode, case):
+    match = match_of(episode)
     players = [
-        Player(config.players[seat], "remote", absent=True)
+        Player(match.config.players[seat], "remote", absent=True)
         if seat in case.get("dead", ())
         else Player(name, "model" if name == "given" else "bot")
         for seat, name in enumerate(case["seats"])
     ]
-    return episode_of(GAME, Match.start(GAME.engine, config, players))
+    return episode_of(GAME, replace(match, players=tuple(players)))
 
 
 def assert_same_json(ours, theirs):
@@ -53,7 +57,7 @@ def test_an_episode_matches_the_original(case):
     if "stop" in case:
         episode.stop()
     expected = case["results"] | {"deadSeats": DEAD_BY_OUR_RULE.get(case["name"], case["results"]["deadSeats"])}
-    assert_same_json(episode.results(), expected)
+    assert_same_json(with_its_players(episode, case).results(), expected)
 
 
 @needs_data

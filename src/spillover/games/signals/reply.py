@@ -1,6 +1,6 @@
 """From a controller's reply to an action, and back. Every object is a valid reply: faults are counted, not refused."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from spillover.games.signals import constants as c
@@ -12,26 +12,28 @@ from spillover.games.signals.view import seen_by
 from spillover.match import Decision, Json
 from spillover.reply_values import number_in, text_in, trim
 
+OWN_NAMES = [[JUNCTION_NAMES[junction].lower() for junction in owned] for owned in OWNED]
+PHASE_NAMES = [name.lower() for name in c.PHASE_NAMES]
 LARGEST_FLOAT_DELAY = 1e9
 TEXT_CLEANING = str.maketrans(dict.fromkeys([*map(chr, range(0x20)), "{", "}"], "") | {"\r": " ", "\n": " "})
 
 
 def read_reply(match: SignalsMatch, seat: int, reply: Mapping[Any, Any]) -> Decision:
-    names = [JUNCTION_NAMES[junction] for junction in OWNED[seat]]
     action, clamped = Action(), False
+    ranks, verbs, phases = action.rank, action.verb, action.phase
     for at, entry in _entries(reply.get("orders")):
-        own = _index_of(trim(text_in(at)[:2]), names)
-        if own is None or action.rank[own]:
+        own = _index_of(trim(text_in(at)[:2]), OWN_NAMES[seat])
+        if own is None or ranks[own]:
             action.rejected += 1
             continue
-        action.rank[own] = max(action.rank) + 1
+        ranks[own] = max(ranks) + 1
         verb = _index_of(trim(text_in(entry.get("verb"))), c.VERB_NAMES)
         takes_phase = verb in (c.PHASE, c.WAVE)
-        phase = _index_of(trim(text_in(entry.get("phase")))[:3], c.PHASE_NAMES) if takes_phase else c.NSG
+        phase = _index_of(trim(text_in(entry.get("phase")))[:3], PHASE_NAMES) if takes_phase else c.NSG
         if verb is None or phase is None:
             _repair(match, OWNED[seat][own], action, own)
             continue
-        action.verb[own], action.phase[own] = verb, phase
+        verbs[own], phases[own] = verb, phase
         if verb == c.WAVE:
             clamped |= _read_delay(entry.get("delay"), match.config.turn_ticks - c.DELAY_MARGIN, action, own)
     return Decision(
@@ -39,7 +41,7 @@ def read_reply(match: SignalsMatch, seat: int, reply: Mapping[Any, Any]) -> Deci
         say=clean_text(reply.get("say"), c.LONGEST_SAY),
         notes=clean_text(reply.get("notes"), c.LONGEST_NOTES),
         corrected=clamped or action.rejected > 0,
-        idle=not any(action.rank),
+        idle=not any(ranks),
     )
 
 
@@ -83,9 +85,8 @@ def _entries(orders: object) -> Iterator[tuple[object, Mapping[Any, Any]]]:
         yield from ((entry.get("at"), entry) for entry in orders if isinstance(entry, Mapping))
 
 
-def _index_of(word: str, names: tuple[str, ...] | list[str]) -> int | None:
-    matches = (index for index, name in enumerate(names) if name.lower() == word.lower())
-    return next(matches, None) if word.isascii() else None
+def _index_of(word: str, lower_case_names: Sequence[str]) -> int | None:
+    return lower_case_names.index(word.lower()) if word.isascii() and word.lower() in lower_case_names else None
 
 
 def _repair(match: SignalsMatch, junction: int, action: Action, own: int) -> None:

@@ -60,7 +60,6 @@ def _observe(state: State, seat: int, seen: Seen) -> None:
 def view(match: SignalsMatch, seat: int) -> Json:
     seen = seen_by(match.state, seat).plain()
     rules, last_turn = seen["rules"], match.turns[-1].decisions if match.turns else ()
-    detectors = [_detector(seen, junction) for junction in range(len(JUNCTION_NAMES))]
     return {
         "slot": seat,
         "you": ALIASES[seat],
@@ -75,7 +74,7 @@ def view(match: SignalsMatch, seat: int) -> Json:
         "ticks_left": rules["max_ticks"] - seen["tick"],
         "city": _city(rules) | ({"routes": ROUTINGS[seen["routing"]]} if seen["routing"] else {}),
         "your_signals": [_own_signal(seen, own, junction) for own, junction in enumerate(OWNED[seat])],
-        "detectors": detectors,
+        "detectors": _detectors(seen),
         "radio": [
             {"from": ALIASES[other], "text": decision.say}
             for other, decision in enumerate(last_turn)
@@ -93,7 +92,7 @@ def view(match: SignalsMatch, seat: int) -> Json:
 
 def link_names(lanes: int) -> list[str]:
     """A set of lanes, in the order of their links."""
-    return [name for name, lane in LANE_BY_NAME.items() if lanes >> lane & 1]
+    return [name for name, lane in LANE_BY_NAME.items() if lanes >> lane & 1] if lanes else []
 
 
 def _city(rules: Json) -> Json:
@@ -110,17 +109,23 @@ def _city(rules: Json) -> Json:
     }
 
 
-def _detector(seen: Json, junction: int) -> Json:
-    return {
-        "at": JUNCTION_NAMES[junction],
-        "by": ALIASES[OWNERS[junction]],
-        "phase": c.SHOWN_PHASE_NAMES[seen["shown_phase"][junction]],
-        "ticks_in_phase": seen["ticks_in_phase"][junction],
-        "q": dict(zip(COMPASS, seen["queue"][junction], strict=True)),
-    }
+def _detectors(seen: Json) -> list[Json]:
+    return [
+        {
+            "at": name,
+            "by": ALIASES[owner],
+            "phase": c.SHOWN_PHASE_NAMES[phase],
+            "ticks_in_phase": ticks,
+            "q": {"N": north, "E": east, "S": south, "W": west},
+        }
+        for name, owner, phase, ticks, (north, east, south, west) in zip(
+            JUNCTION_NAMES, OWNERS, seen["shown_phase"], seen["ticks_in_phase"], seen["queue"], strict=True
+        )
+    ]
 
 
 def _own_signal(seen: Json, own: int, junction: int) -> Json:
+    approaches = [seen[field][own] for field in ("link_full", "stop_line", "blocked_ticks", "cause")]
     return {
         "at": JUNCTION_NAMES[junction],
         "phase": c.SHOWN_PHASE_NAMES[seen["shown_phase"][junction]],
@@ -129,17 +134,7 @@ def _own_signal(seen: Json, own: int, junction: int) -> Json:
         "order": _order_text(seen["verb"][own], seen["order_phase"][own], seen["delay"][own]),
         "order_age_turns": seen["order_age"][own],
         "last_order_result": c.RESULT_NAMES[seen["last_result"][own]],
-        "approaches": [
-            {
-                "from": point,
-                "queue": seen["queue"][junction][approach],
-                "link_full": bool(seen["link_full"][own][approach]),
-                "stop_line": c.MOVEMENT_NAMES[seen["stop_line"][own][approach]],
-                "blocked_ticks": seen["blocked_ticks"][own][approach],
-                "cause": c.CAUSE_NAMES[seen["cause"][own][approach]],
-            }
-            for approach, point in enumerate(COMPASS)
-        ],
+        "approaches": list(map(_approach, COMPASS, seen["queue"][junction], *approaches)),
         "exits": list(map(_exit, LINKS_OUT[junction], seen["exit_cars"][own], seen["exit_capacity"][own])),
         "inbound": [
             {"from": point, "cars": cars, "nearest_ticks": nearest}
@@ -149,9 +144,21 @@ def _own_signal(seen: Json, own: int, junction: int) -> Json:
     }
 
 
+def _approach(point: str, queue: int, link_full: int, movement: int, blocked_ticks: int, cause: int) -> Json:
+    return {
+        "from": point,
+        "queue": queue,
+        "link_full": bool(link_full),
+        "stop_line": c.MOVEMENT_NAMES[movement],
+        "blocked_ticks": blocked_ticks,
+        "cause": c.CAUSE_NAMES[cause],
+    }
+
+
 def _order_text(verb: int, phase: int, delay: int) -> str:
-    words = [c.VERB_NAMES[verb], c.PHASE_NAMES[phase], f"+{delay}"]
-    return " ".join(words[: {c.PHASE: 2, c.WAVE: 3}.get(verb, 1)])
+    if verb == c.WAVE:
+        return f"{c.VERB_NAMES[verb]} {c.PHASE_NAMES[phase]} +{delay}"
+    return f"{c.VERB_NAMES[verb]} {c.PHASE_NAMES[phase]}" if verb == c.PHASE else c.VERB_NAMES[verb]
 
 
 def _exit(link: Link, cars: int, capacity: int) -> Json:

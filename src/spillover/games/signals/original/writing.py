@@ -19,7 +19,8 @@ def original_records(match: SignalsMatch) -> Iterator[tuple[int, Json]]:
     for seat, player in enumerate(match.players):
         if not player.absent:
             yield 0, _register(seat, player)
-    for number, (before, turn) in enumerate(zip(match.states, match.turns, strict=False), 1):
+    for before, turn in zip(match.states, match.turns, strict=False):
+        number = turn.state.turn
         yield before.tick, _orders(number, before.tick, turn)
         for seat, decision in enumerate(turn.decisions):
             if decision.source == "fallback":
