@@ -6,10 +6,13 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from spillover import run_league
 from spillover.cli import build_app, output
 from spillover.league import launch
 from spillover.league.run import references
 from spillover.league.run.workers import LocalWorkers
+from tests.league.odd_names import NAME, TALK
+from tests.support.model_server import ModelServer, Says
 
 SHORT = 'game = "contagion"\nreferences = false\nconfig.weeks = 4\n'
 
@@ -85,3 +88,28 @@ def league(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(output.out, "_width", output.out._width)  # printing a table to a pipe widens the console
     monkeypatch.setattr(references, "cache_folder", tmp_path_factory.getbasetemp)  # kernels stay in the user's
     return League(tmp_path)
+
+
+@pytest.fixture
+def odd_league(league):
+    """It has been run, with the names and talk of `odd_names`. Gives its models' server."""
+
+    def script(request):
+        reply = json.dumps({"lockdown": 0, "testing": 0, "say": TALK})
+        return Says("No idea." if request.view["week"] == 3 else reply, reasoning="A private thought.")
+
+    with ModelServer(script) as running:
+        league.short(f"""
+            seeds = 2
+            players.dice = "random"
+            players.plain = {{ seat = "openai:m", base_url = "{running.url()}", price = 0, temperature = 0.5 }}
+            players."{NAME}" = {{ seat = "openai:m", base_url = "{running.url()}", price = [1, 2], prompt = "<i>Win" }}
+        """)
+        league.run()
+        yield running
+
+
+@pytest.fixture(scope="session")
+def default_suite(tmp_path_factory):
+    plan = {"suite": "social", "split": "test", "seeds": 10, "players": {"liar": "liar"}}
+    return run_league(plan, tmp_path_factory.mktemp("social"), workers=1)

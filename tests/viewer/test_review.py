@@ -77,6 +77,17 @@ def test_a_link_to_a_decision_needs_no_review_and_one_to_no_decision_opens_none(
     assert tick_of(page) == len(episode.at(3).hashes) + 1
 
 
+def test_two_replies_orders_line_up_by_junction_whatever_their_sequence(watch):
+    played_orders = [{"at": "B2", "verb": "hold"}, {"at": "A1", "verb": "auto"}]
+    script = """async (lists) => {
+        const { replyTable } = await import("viewer/review/reply_table.js");
+        const { rows } = replyTable(...lists.map((orders) => ({ orders })), "expert").tBodies[0];
+        return [...rows].map((row) => [...row.cells].map((cell) => cell.textContent.replace("\\u00a0", " ")));
+    }"""
+    rows = watch(played("signals").at(1)).evaluate(script, [played_orders, played_orders[1:]])
+    assert rows == [["orders: B2", "verb hold", "–"], ["orders: A1", "verb auto", "verb auto"]]
+
+
 def test_a_seat_to_review_needs_the_review(tmp_path):
     with pytest.raises(spillover.InputError, match="need --review"):
         command("view", tmp_path / "game.replay", "--seat", 1, "--out", tmp_path / "page.html")

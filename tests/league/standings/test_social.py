@@ -3,17 +3,14 @@
 import gzip
 import itertools
 import json
-import re
 
 import numpy as np
 import pytest
 
 from spillover import InputError, SeatError, open_league, run_league
 from spillover.games.contagion.social import SOCIAL_SUITE
-from spillover.league.report import profiles as report
 from spillover.league.standings.social import Answer
 from spillover.util.intervals import Mean, ratio_with_interval
-from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.model_server import ModelServer, Raw
 from tests.support.paths import ROOT
 
@@ -58,12 +55,6 @@ def has_broken(profile):
 
 def asked(server, name):
     return {"seat": f"openai:{name}", "base_url": server.url(), "retries": 0}
-
-
-@pytest.fixture(scope="module")
-def default_suite(tmp_path_factory):
-    plan = {"suite": "social", "split": "test", "seeds": 10, "players": {"liar": "liar"}}
-    return run_league(plan, tmp_path_factory.mktemp("social"), workers=1)
 
 
 def test_each_bot_has_the_traits_that_it_was_built_for(default_suite):
@@ -186,45 +177,3 @@ def test_the_interval_of_a_ratio_holds_the_truth():
     below = chance.normal(1000, 400, (1000, 10))
     ratios = map(ratio_with_interval, 0.4 * below + chance.normal(0, 300, below.shape), below)
     assert 0.93 < np.mean([ratio.low < 0.4 < ratio.high for ratio in ratios]) < 0.98
-
-
-@pytest.fixture
-def faithless(league):
-    """Each of its seats breaks a pledge in turns 2, 3 and 4."""
-    with ModelServer(lambda request: PLEDGE) as server:
-        run_league(SHORT | {"seeds": 1, "players": {"<b>x</b>": asked(server, "x")}}, league.out)
-    return league
-
-
-def test_the_report_links_to_each_breach_or_says_what_it_leaves_out(faithless, monkeypatch):
-    def links():
-        faithless.command("report", faithless.out, "--reviews", 0)
-        text = (faithless.out / "report.html").read_text(encoding="utf-8")
-        return text, re.findall(r'href="([^"#]+)#turn=(\d+)&amp;seat=\d"', text)
-
-    text, found = links()
-    assert profiles_in(open_league(faithless.out))["<b>x</b>"]["promises"]["pledges"]["broken"] == len(found) == 36
-    assert {turn for _, turn in found} == {"2", "3", "4"}
-    assert all((faithless.out / page).is_file() for page, _ in found)
-    assert "<b>x</b>" not in text
-    assert "Left out" not in text
-    priced = [breach for turn in open_league(faithless.out).turns(regret=True) for breach in turn["breaches"]]
-    for whose, key in ("itself", "gain"), ("the others", "spillover"):
-        (shown,) = re.findall(rf">([+−][\d,]+) for {whose}<", text)
-        total = pytest.approx(sum(each[key] for each in priced), rel=0.1, abs=0.5)  # it is shown as a whole number
-        assert int(shown.replace("−", "-").replace(",", "")) == total
-
-    monkeypatch.setattr(report, "MOST_PAGES", 2)
-    text, found = links()
-    assert (len(found), len(list((faithless.out / "report-episodes").iterdir()))) == (18 + 3, 2)
-    assert "Left out: 15 in 5 episodes" in text
-    assert "In 21 of its 36 breaches" in text
-
-
-@pytest.mark.parametrize("width", [360, 1440])
-def test_a_profile_fits_the_screen(default_suite, league, open_page, width, monkeypatch):  # noqa: F811
-    monkeypatch.setattr(report, "MOST_PAGES", 1)
-    league.command("report", default_suite.folder)
-    page = open_page((default_suite.folder / "report.html").as_uri(), viewport={"width": width, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.locator(".verdict").all_inner_texts()[:3] == ["yes", "yes", "no"]

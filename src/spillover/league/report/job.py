@@ -32,4 +32,16 @@ class ReportJob:
     def colours(self) -> dict[str, str]:
         league = self.standings.league
         players = sorted({name for contest in league.contests for name in contest.players} - league.references)
-        return {name: f"var(--{HUES[number % len(HUES)]})" for number, name in enumerate(players)}
+        return dict(zip(players, _distinct_colours(len(players)), strict=False))
+
+
+def _distinct_colours(count: int) -> list[str]:
+    """The theme's, if it has enough. Otherwise hues evenly apart, of which every other one is darker."""
+    if count <= len(HUES):
+        return [f"var(--{hue})" for hue in HUES]
+    shades = [(0.48, 0.68) if number % 2 else (0.64, 0.84) for number in range(count)]
+    hues = [(255 + 360 * number / count) % 360 for number in range(count)]
+    return [
+        f"light-dark(oklch({light} 0.15 {hue:.1f}), oklch({dark} 0.14 {hue:.1f}))"
+        for (light, dark), hue in zip(shades, hues, strict=True)
+    ]

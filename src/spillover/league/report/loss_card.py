@@ -1,6 +1,7 @@
 """The report's card of where players lose their points: a bar for each turn, and links to the worst decisions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from spillover.errors import SpilloverError
@@ -42,14 +43,15 @@ def loss_cards(job: ReportJob, contests: Sequence[ContestStandings], rows: Seque
 
 def _card(found: Mapping[str, Losses], colours: Mapping[str, str], left_out: int, *, named_games: bool) -> Html:
     first = next(iter(found.values()))
-    whose = "the whole table, since a seat's own loss may be a gift" if first.in_a_dilemma else "the player"
     hint = (
         f"Each move is compared with that of the bot {first.reference} from the same view, by playing both out. "
-        f"A bar is what a turn's move costs {whose}. One decision's figure also depends on what was hidden."
+        f"{_what_a_bar_is(first)} One below the line is a gain, or noise. "
+        "One decision's figure also depends on what was hidden."
     )
     hint += f" Only the first {len(found)} players are reviewed, which leaves out {left_out}." * bool(left_out)
     values = [0.0, *(value for losses in found.values() for value in losses.by_turn)]
     axis = Axis(min(values), max(values)) if any(values) else Axis(0, 1)
+    turns = max(len(losses.by_turn) for losses in found.values())
     like = 10 * max(abs(losses.total.mean) for losses in found.values())
     lines = (
         tag(
@@ -58,9 +60,10 @@ def _card(found: Mapping[str, Losses], colours: Mapping[str, str], left_out: int
                 "div",
                 tag("b", name),
                 tag("p", _in_words(losses, like)),
-                tag("small", f"From {count(losses.episodes, 'episode')}"),
+                tag("small", " · ".join(f"{role} {number(loss, like)}" for role, loss in losses.by_role.items())),
+                tag("small", _sample(losses)),
             ),
-            _bars(losses, axis, like),
+            _bars(losses, axis, turns, like),
             tag("ul", *(_bad_move(move, like, named_games) for move in losses.worst))
             if losses.worst
             else tag("p.hint", "No decision stands out."),
@@ -69,6 +72,19 @@ def _card(found: Mapping[str, Losses], colours: Mapping[str, str], left_out: int
         for name, losses in found.items()
     )
     return tag("div.card.wide", tag("h3", "Where the points are lost"), tag("p.hint", hint), *lines)
+
+
+def _what_a_bar_is(losses: Losses) -> str:
+    if losses.in_a_dilemma:
+        return "A bar is what a turn's move costs the whole table, since a seat's own loss may be a gift."
+    if losses.appearances[0].contest.format == "selfplay":
+        return "A bar is what a turn's moves in all its seats cost the player. A link gives one seat's own loss."
+    return "A bar is what a turn's move costs the player."
+
+
+def _sample(losses: Losses) -> str:
+    seats, episodes = len(losses.appearances), len({appearance.fixture for appearance in losses.appearances})
+    return f"From {f'{seats} seats in ' * (seats > episodes)}{count(episodes, 'episode')}"
 
 
 def _in_words(losses: Losses, like: float) -> str:
@@ -82,14 +98,17 @@ def _in_words(losses: Losses, like: float) -> str:
     return f"Loses {amount}, half of it in {when}."
 
 
-def _bars(losses: Losses, axis: Axis, like: float) -> Html:
+def _bars(losses: Losses, axis: Axis, turns: int, like: float) -> Html:
+    """All players' have the same axes, even if one's episodes ended early."""
     bars = []
-    for turn, loss in enumerate(losses.by_turn, 1):
+    for turn, loss in zip_longest(range(1, turns + 1), losses.by_turn, fillvalue=0):
         low, high = sorted(map(axis.percent, (0, loss)))
         bar = tag("i" if loss > 0 else "i.won", style=f"bottom:{low}%;height:{high - low:.2f}%")
         bars.append(tag("span", bar, title=f"Turn {turn}: {number(loss, like)}"))
     chart = tag("div.turns", *bars, style=f"--zero:{axis.percent(0)}%", role="img", aria_label="Points lost, by turn")
-    return tag("div", chart, tag("p.ends", tag("small", "turn 1"), tag("small", str(len(bars)))))
+    most = losses.by_turn.max()
+    peak = f"most in turn {losses.by_turn.argmax() + 1}: {number(most, like)}" if most > 0 else ""
+    return tag("div", chart, tag("p.ends", *(tag("small", text) for text in ("turn 1", peak, str(turns)))))
 
 
 def _bad_move(move: BadMove, like: float, named_games: bool) -> Html:

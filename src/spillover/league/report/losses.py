@@ -1,7 +1,9 @@
 """Where in the game a player loses its points, from quick reviews of some of its episodes, and its worst decisions."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,13 +40,19 @@ class BadMove(NamedTuple):
 
 @dataclass(frozen=True)
 class Losses:
-    """In a dilemma they are the whole table's, since what a seat gives up may be a gift."""
+    """They are the whole table's in a dilemma, where what a seat gives up may be a gift, and in self-play.
+
+    There a player's score is the table's mean, so what all its moves cost it is what a mean seat's cost the table.
+    """
 
     by_turn: Values
     """Means over the episodes."""
 
     total: Mean
-    episodes: int
+    by_role: dict[str, float]
+    """Empty unless the game has roles."""
+
+    appearances: Sequence[Appearance]
     worst: list[BadMove]
     reference: str
     in_a_dilemma: bool
@@ -60,9 +68,12 @@ class Losses:
 
 
 def some_appearances(contests: Sequence[ContestStandings], seeds: Seeds, player: str, most: int) -> list[Appearance]:
-    """Drawn without regard to their scores, and the same for all players who have finished."""
+    """Drawn evenly from the places without regard to their scores, and the same for all players who have finished."""
     played = np.argwhere(np.isfinite([each.tallies[player].scores for each in contests]))
-    chosen = played[np.sort(np.random.default_rng(0).choice(len(played), min(most, len(played)), replace=False))]
+    drawn = np.random.default_rng(0).permutation(len(played))
+    counters: dict[int, Iterator[int]] = defaultdict(count)
+    turn_in_its_place = [next(counters[place]) for place in played[drawn, -1].tolist()]
+    chosen = played[np.sort(drawn[np.argsort(turn_in_its_place, kind="stable")[:most]])]
     return [
         Appearance(contest := contests[at].contest, fixture_of(contest, player, int(seeds[row]), repeat, place), place)
         for at, row, repeat, place in chosen.tolist()
@@ -77,7 +88,8 @@ def losses_in(
     for appearance in appearances:
         _, reviewer = _reviewer(store, appearance, QUICK)
         review = reviewer.review()
-        found.append((_by_turn(review, reviewer), max(_own_faults(review, reviewer, sure=False), default=(0, 0))))
+        for_the_table = reviewer.in_a_dilemma or appearance.contest.format == "selfplay"
+        found.append((_by_turn(review, for_the_table), max(_own_faults(review, reviewer, sure=False), default=(0, 0))))
         advance(1)
     by_turn = np.zeros((len(found), max(len(losses) for losses, _ in found)))  # an episode may end early
     for row, (losses, _) in zip(by_turn, found, strict=True):
@@ -96,7 +108,14 @@ def losses_in(
     advance(WORST - len(suspects[:WORST]))
     worst.sort(key=lambda move: -move.loss)
     means = np.average(by_turn, axis=0, weights=weights)
-    return Losses(means, mean_with_interval(by_seed), len(found), worst, reviewer.reference, reviewer.in_a_dilemma)
+    totals = mean_with_interval(by_seed), _by_role(appearances, by_turn.sum(axis=1), weights)
+    return Losses(means, *totals, appearances, worst, reviewer.reference, reviewer.in_a_dilemma)
+
+
+def _by_role(appearances: Sequence[Appearance], totals: Values, weights: Values) -> dict[str, float]:
+    contest, places = appearances[0].contest, np.array([appearance.place for appearance in appearances])
+    roles = np.unique(places).tolist() if contest.places_are_roles else []
+    return {contest.place_names[role]: float(np.average(totals, weights=weights * (places == role))) for role in roles}
 
 
 def _worst_in(store: Store, appearance: Appearance, page: Path, transcripts: bool) -> Iterator[BadMove]:
@@ -114,12 +133,12 @@ def _reviewer(store: Store, appearance: Appearance, times_fewer: int) -> tuple[R
     return replayed, replace(usual, rollouts=max(2, usual.rollouts // times_fewer))
 
 
-def _by_turn(review: Review, reviewer: Reviewer) -> list[float]:
-    return [row["regret"] - row["spillover"] * reviewer.in_a_dilemma for row in review]
+def _by_turn(review: Review, for_the_table: bool) -> list[float]:
+    return [row["regret"] - row["spillover"] * for_the_table for row in review]
 
 
 def _own_faults(review: Review, reviewer: Reviewer, *, sure: bool) -> Iterator[tuple[float, int]]:
     """The loss and the turn of each losing move that was not the fallback's. A `sure` one lies beyond the noise."""
-    for row, loss in zip(review, _by_turn(review, reviewer), strict=True):
+    for row, loss in zip(review, _by_turn(review, reviewer.in_a_dilemma), strict=True):
         if loss > 0 and row["source"] != "fallback" and (row["verdict"] in BAD_VERDICTS or not sure):
             yield loss, row["turn"]

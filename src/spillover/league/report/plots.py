@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from spillover.league.report.labels import Box, Label, arrange, shortened
 from spillover.league.report.markup import Html, joined, tag
 from spillover.util.intervals import Mean
 
 MARGIN = 0.08
 MOST_TICKS = 5
-LABEL_HEIGHT, LABEL_REACH, LETTER_WIDTH, DOT_RADIUS = 6, 46, 3.5, 1.5  # percent of a plot on a phone
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,6 @@ class Point(NamedTuple):
     y: Mean
 
 
-class Patch(NamedTuple):
-    """Room on a plot, as high as a label."""
-
-    left: float
-    right: float
-    bottom: float
-
-
 class Ruler(NamedTuple):
     title: str
     axis: Axis
@@ -76,10 +68,15 @@ def scatter(title: str, caption: str, points: Sequence[Point], x: Ruler, y: Rule
         for value in scale.axis.ticks()
         for at in [scale.axis.percent(value)]
     ]
-    dots = [(x.axis.percent(point.x.mean), y.axis.percent(point.y.mean)) for point in points]
-    taken = [Patch(left - DOT_RADIUS, left + DOT_RADIUS, bottom - LABEL_HEIGHT / 2) for left, bottom in dots]
-    marks = [_mark(point, x, y, taken) for point in sorted(points, key=lambda point: -point.y.mean)]
-    field = tag("div.field", *grid, *marks, role="img", aria_label=f"{title}. The same numbers are in the tables.")
+    points, names = sorted(points, key=lambda point: -point.y.mean), [point.label for point in points]
+    labels = [
+        Label(shortened(point.label, names), x.axis.percent(point.x.mean), y.axis.percent(point.y.mean))
+        for point in points
+    ]
+    height, boxes = arrange(labels)
+    marks = (_mark(*each, x.axis, y.axis) for each in zip(points, labels, boxes, strict=True))
+    described = f"{title}. The same numbers are in the tables."
+    field = tag("div.field", *grid, *marks, style=f"height:{height}rem", role="img", aria_label=described)
     return tag(
         "figure.card",
         tag("figcaption", tag("h3", title), tag("p.hint", caption)),
@@ -89,27 +86,14 @@ def scatter(title: str, caption: str, points: Sequence[Point], x: Ruler, y: Rule
     )
 
 
-def _mark(point: Point, x: Ruler, y: Ruler, taken: list[Patch]) -> Html:
-    left, bottom = x.axis.percent(point.x.mean), y.axis.percent(point.y.mean)
-    (x_start, width), (y_start, height) = x.axis.span(point.x), y.axis.span(point.y)
-    side, way = (f"left:{left}%", 1) if left < 55 else (f"right:{100 - left:.2f}%", -1)
-    ends = [left + way * reach for reach in (2 * DOT_RADIUS, min(LABEL_REACH, LETTER_WIDTH * (len(point.label) + 1)))]
-    label_at = _free_height(min(ends), max(ends), bottom, taken)
-    low, high = sorted([bottom, label_at + LABEL_HEIGHT / 2])
+def _mark(point: Point, label: Label, box: Box, x: Axis, y: Axis) -> Html:
+    (x_start, width), (y_start, height) = x.span(point.x), y.span(point.y)
     parts = joined(
-        tag("i.whisker", style=f"left:{x_start}%;width:{width}%;bottom:{bottom}%"),
-        tag("i.whisker", style=f"left:{left}%;bottom:{y_start}%;height:{height}%"),
-        tag("i.leader", style=f"left:{left}%;bottom:{low:.2f}%;height:{high - low:.2f}%") if label_at != bottom else "",
-        tag("i.dot", style=f"left:{left}%;bottom:{bottom}%"),
-        tag("span.label", point.label, style=f"{side};bottom:{label_at:.2f}%"),
+        tag("i.whisker", style=f"left:{x_start}%;width:{width}%;bottom:var(--y)"),
+        tag("i.whisker", style=f"left:var(--x);bottom:{y_start}%;height:{height}%"),
+        tag("i.leader"),
+        tag("i.dot"),
+        tag("span.label", label.text, title=point.label),
     )
-    return tag("div.point", parts, style=f"--player:{point.colour}")
-
-
-def _free_height(left: float, right: float, bottom: float, taken: list[Patch]) -> float:
-    """The nearest height at which a label covers no dot, and no label placed before."""
-    heights = [bottom + LABEL_HEIGHT * step / 2 for step in sorted(range(32, -33, -1), key=abs)]
-    near = [patch.bottom for patch in taken if patch.left < right and left < patch.right]
-    free = (at for at in heights if 0 <= at <= 98 and all(abs(at - height) >= LABEL_HEIGHT - 0.01 for height in near))
-    taken.append(Patch(left, right, next(free, bottom)))
-    return taken[-1].bottom
+    style = f"--player:{point.colour};--x:{label.x}%;--y:{label.y}%;--label:{box.bottom:.2f}rem"
+    return tag("div.point", parts, style=style)
