@@ -145,8 +145,11 @@ def test_more_replays_of_one_game_open_by_address_drop_and_back_each_in_its_own_
     set_fragment(page, f"{publish(second)}&t=3")
     assert shown() == (3, 3)
 
+    page.evaluate("() => { window.oldBoard = new WeakRef(document.querySelector('.stage')); }")
     drop(page, dropped)
     assert shown() == (0, 4)
+    page.request_gc()
+    assert page.evaluate("oldBoard.deref() === undefined")
     assert (page.url.removesuffix("#t=0"), page.get_by_text("Copy link").count()) == (viewer, 0)
     for earlier in (3, 3), (2, 2):
         page.go_back()

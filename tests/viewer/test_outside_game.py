@@ -35,6 +35,13 @@ def test_a_game_with_no_board_gets_plates_a_feed_and_a_score_chart(match, visit,
     page.click(".plate")
     assert page.inner_text(".verdict") == "net size 2"
 
+    colours_of_nine_seats = """import("viewer/plain.js").then(({ plainGame }) =>
+        plainGame({ recording: { game: { seats: 9 } } }).board.seats().map(({ colour }) => {
+            document.body.style.color = `var(--${colour})`;
+            return getComputedStyle(document.body).color;
+        }))"""
+    assert len(set(page.evaluate(colours_of_nine_seats))) == 9
+
 
 def test_a_file_that_makes_the_rules_run_for_ever_does_not_hang_the_page(match, open_page, tmp_path):
     (tmp_path / "page.html").write_text(shell("Pond", [GAME], inline_modules([GAME]), {}), encoding="utf-8")

@@ -7,7 +7,7 @@ const COLOURS = ["blue", "amber", "green", "pink", "sky", "umber"];
 const SECONDS_TO_WATCH = 20;
 
 export function plainGame(timeline, aliases = range(timeline.recording.game.seats).map((seat) => `Seat ${seat}`)) {
-  const seats = aliases.map((alias, seat) => ({ alias, colour: COLOURS[seat % COLOURS.length] }));
+  const seats = aliases.map((alias, seat) => ({ alias, colour: colourOf(seat, aliases.length) }));
   const board = {
     about: timeline.recording.game.summary,
     clock: ({ turn }) => ({ now: `Turn ${turn}`, of: `of ${timeline.lastTurn}` }),
@@ -29,6 +29,14 @@ export function plainGame(timeline, aliases = range(timeline.recording.game.seat
     }),
   };
   return { board, story };
+}
+
+/** The theme's, if it has enough. Otherwise hues evenly apart, which are added to it. */
+function colourOf(seat, seats) {
+  if (seats <= COLOURS.length) return COLOURS[seat];
+  const shade = (lightness) => `oklch(${lightness} 0.14 ${255 + (360 * seat) / seats})`;
+  document.documentElement.style.setProperty(`--seat-${seat}`, `light-dark(${shade(0.5)}, ${shade(0.78)})`);
+  return `seat-${seat}`;
 }
 
 /** @returns {import("viewer/types.js").Chart} */

@@ -5,7 +5,7 @@ import { h, iconButton } from "viewer/dom.js";
 const NAMES = "paper panel field line ink muted blue amber green pink sky umber red amber-text sky-text".split(" ");
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-const listeners = new Set();
+const changes = new EventTarget();
 let current = null;
 
 /** A reload keeps the reader's choice. Storage throws in a sandboxed frame, which then goes without. */
@@ -31,7 +31,7 @@ export function palette() {
   return current;
 }
 
-export const onThemeChange = (listener) => listeners.add(listener);
+export const onThemeChange = (listener, signal) => changes.addEventListener("change", listener, { signal });
 
 export const themeButton = () =>
   iconButton("theme", "Switch between light and dark", () => {
@@ -42,7 +42,7 @@ export const themeButton = () =>
 
 function announce() {
   current = null;
-  listeners.forEach((listener) => listener());
+  changes.dispatchEvent(new Event("change"));
 }
 
 prefersDark.addEventListener("change", announce);

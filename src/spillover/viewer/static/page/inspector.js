@@ -20,7 +20,7 @@ const SOURCES = {
  * @param {() => void} onChange  Of the decision that is open.
  */
 export function inspector(replay, onChange, ...tools) {
-  const { timeline, board, story, seats, transcript, reviews } = replay;
+  const { timeline, board, story, seats, transcript, reviews, signal } = replay;
   const seatChoice = h(
     "select",
     { "aria-label": "Seat", onchange: render },
@@ -31,7 +31,7 @@ export function inspector(replay, onChange, ...tools) {
     turnChoice.valueAsNumber += steps;
     render();
   };
-  const stage = story.conceal && new Stage(board);
+  const stage = story.conceal && new Stage(board, undefined, signal);
   const [decided, review, exchange] = ["decided", "review", "exchange"].map((name) => h(`section.${name}`));
   const element = dialog(
     "What the seat knew",

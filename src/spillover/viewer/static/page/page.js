@@ -28,6 +28,7 @@ import { reducedMotion } from "viewer/theme.js";
  * @property {import("viewer/types.js").Moment[]} moments
  * @property {object[] | null} transcript
  * @property {import("viewer/review/review.js").Review[]} reviews
+ * @property {AbortSignal} signal  Aborts when another replay takes its place.
  */
 
 /** Fill the document with a replay, and run it until `signal` aborts. It is `linkable` if the address leads to it. */
@@ -41,7 +42,7 @@ export function present(
     .map((seat, index) => ({ ...seat, names: namesOf(timeline, index) }));
   const moments = [...story.moments(timeline), ...takeovers(timeline, seats)];
   const names = seats.flatMap((seat) => seat.names);
-  const replay = { timeline, board, story, seats, names, transcript, reviews, moments };
+  const replay = { timeline, board, story, seats, names, transcript, reviews, moments, signal };
   const playhead = new Playhead(timeline.lastTick, story.ticksPerSecond, () => signal.aborted || render());
 
   const place = () => knowledge.decision() ?? (playhead.playing ? {} : { t: playhead.tick });
@@ -61,9 +62,9 @@ export function present(
     playhead.seek(timeline.startOf(turn) + 1);
     knowledge.open(turn, seat);
   }
-  const stage = board.draw && new Stage(board);
+  const stage = board.draw && new Stage(board, undefined, signal);
   const figures = scoreboard(board);
-  const symbols = stage && legend(board);
+  const symbols = stage && legend(board, signal);
   const table = plates(game.seats, names, (seat) => inspect(timeline.turnAt(playhead.tick) || 1, seat));
   const talk = feed(replay, inspect);
   const regret = reviews.length ? [regretChart(replay, goToDecision)] : [];

@@ -33,14 +33,14 @@ const figure = ({ label, value, colour = "ink", share }) =>
 export const meter = (share) => h("span.meter", { style: { "--share": clamp(share) } });
 
 /** @param {import("viewer/types.js").Board} board */
-export function legend(board) {
+export function legend(board, signal) {
   const element = h("ul.legend", { "aria-label": "Legend" });
   let scene;
   const labels = () => board.legend.map(({ label }) => (typeof label === "function" ? label(scene) : label));
   const entry = (label, index) => label && h("li", {}, swatch(board.legend[index].paint, scene), label);
   const render = () => scene && fill(element, labels().map(entry));
   const renderIfChanged = onChange(render);
-  onThemeChange(render);
+  onThemeChange(render, signal);
   function show(shown) {
     scene = shown;
     renderIfChanged(labels());

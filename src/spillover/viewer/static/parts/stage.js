@@ -25,17 +25,18 @@ export class Stage {
    * @param {import("viewer/types.js").Board} board
    * @param {(hit: import("viewer/types.js").Hit | null) => boolean | void} [onPick]  Called on a click or a tap.
    *   True if that did something, in which case a tap asks for no tooltip.
+   * @param {AbortSignal} [signal]  For a stage that goes before its page does, which would otherwise keep it.
    */
-  constructor(board, onPick = () => {}) {
+  constructor(board, onPick = () => {}, signal = undefined) {
     this.#board = board;
     this.#canvas.setAttribute("aria-label", `The board. ${board.about}`);
-    this.#followPointer(onPick);
+    this.#followPointer(onPick, signal);
     const refit = () => {
       this.#pen = null;
       this.#draw();
     };
     new ResizeObserver(() => requestAnimationFrame(refit)).observe(this.element);
-    onThemeChange(refit);
+    onThemeChange(refit, signal);
   }
 
   show(scene, previous = scene, progress = 1) {
@@ -44,7 +45,7 @@ export class Stage {
   }
 
   /** A finger never leaves as a mouse does, so its tooltip goes at the next touch, or by itself. */
-  #followPointer(onPick) {
+  #followPointer(onPick, signal) {
     const canvas = this.#canvas;
     let isFinger, fading;
     const point = (event) => {
@@ -52,10 +53,11 @@ export class Stage {
       this.#pointer = event && [event.offsetX / canvas.clientWidth, event.offsetY / canvas.clientHeight];
       this.#draw();
     };
-    document.addEventListener("pointerdown", ({ pointerType }) => {
+    const pressAnywhere = ({ pointerType }) => {
       isFinger = pointerType === "touch";
       if (isFinger && this.#pointer) point(null);
-    });
+    };
+    document.addEventListener("pointerdown", pressAnywhere, { signal });
     canvas.onpointermove = (event) => event.pointerType === "touch" || point(event);
     canvas.onpointerleave = (event) => event.pointerType === "touch" || point(null);
     canvas.onclick = (event) => {
