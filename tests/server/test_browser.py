@@ -30,8 +30,8 @@ def choose(page, group, option):
     page.get_by_role("radiogroup", name=group).get_by_role("radio", name=option, exact=True).click()
 
 
-def click_on_board(page, game, view, wanted):
-    """Click the middle of what the game's own hit test finds with these values."""
+def point_on_board(page, game, view, wanted):
+    """The middle of what the game's own hit test finds with these values."""
     script = """async ([game, view, wanted]) => {
       const { board } = await import(`games/${game}/board.js`);
       const [scene, canvas] = [board.fromView(view), document.querySelector(".stage canvas")];
@@ -43,7 +43,11 @@ def click_on_board(page, game, view, wanted):
           return { x: (hit.ring.x / width) * canvas.clientWidth, y: (hit.ring.y / height) * canvas.clientHeight };
       }
     }"""
-    page.locator(".stage canvas").click(position=page.evaluate(script, [game, view, wanted]))
+    return page.evaluate(script, [game, view, wanted])
+
+
+def click_on_board(page, game, view, wanted):
+    page.locator(".stage canvas").click(position=point_on_board(page, game, view, wanted))
 
 
 def fits_its_width(page):

@@ -8,10 +8,12 @@ export function talkLog(turnName) {
   const cue = h("button.cue", { type: "button", hidden: "", onclick: () => element.scrollIntoView({ block: "center" }) });
   let isInSight = false;
 
-  const lookout = new IntersectionObserver(
-    (sightings) => (cue.hidden ||= isInSight = sightings.at(-1).intersectionRatio >= 0.5),
-    { threshold: 0.5, rootMargin: "0px 0px -15% 0px" }, // the bar that holds the cue covers the foot of the screen
-  );
+  function onSight(sightings) {
+    isInSight = sightings.at(-1).intersectionRatio >= 0.5;
+    cue.hidden ||= isInSight;
+  }
+  // The bar that holds the cue covers the foot of the screen.
+  const lookout = new IntersectionObserver(onSight, { threshold: 0.5, rootMargin: "0px 0px -15% 0px" });
   lookout.observe(element);
 
   /** A line is `{text, colour}`, with `alias` if it was spoken and `isOwn` if by the reader. */

@@ -11,7 +11,7 @@ export const weeksAfterThis = ({ view }) => view.weeks - view.week - 1;
 export const ownPledge = ({ view }) => view.deals.pledges.find(({ region }) => region === view.region);
 
 export const runningTotal = (rows, most) =>
-  rows.length > 0 && following(() => h(totalOf(rows) > most ? "p.total.over" : "p.total", {}, `${totalOf(rows)} of ${most} in all`));
+  rows.length > 0 && following(() => h(totalOf(rows) > most ? "p.total.over" : "p.total", {}, `Total: ${totalOf(rows)} of ${most}`));
 
 export function whyNoPledge(turn) {
   const running = ownPledge(turn);

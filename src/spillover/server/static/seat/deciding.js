@@ -12,7 +12,8 @@ const DOUBLE_CLICK_MS = 500;
 export function decisionPanel(controls, constants, { turnName, tools, send, onChange }) {
   const draft = drafting(controls, constants, send);
   const [heading, advice, fields] = [h("header"), h("details.advice"), h("fieldset.fields")];
-  const element = h("form.panel", { id: "decision", hidden: "", onsubmit }, heading, advice, fields);
+  const notes = h(".fields", { oninput: remember }); // apart, so that they can be written while others decide
+  const element = h("form.panel", { id: "decision", hidden: "", onsubmit }, heading, advice, fields, notes);
   const button = h("button.pill.commit", { type: "submit", form: "decision", hidden: "" }, controls.commit);
   const [notice, objection] = [h("p.lapse", { role: "alert" }), h("p.objection", { role: "alert" })];
   let [turn, isAsked, isSent, isCutOff] = [null, false, false, false];
@@ -33,20 +34,22 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
 
   function show(snapshot, played, colour) {
     const { phase, you } = snapshot;
-    if (draft.form()?.played !== played) begin(snapshot, played, colour);
+    if (draft.form.played !== played) begin(snapshot, played, colour);
     if (isCutOff) draft.deposit();
     if (isCutOff || you.problem) isSent = false;
     [isAsked, isCutOff] = [you.deciding && !isSent, false];
     element.hidden = button.hidden = phase === "over";
     fields.disabled = phase === "deciding" && !isAsked;
-    say(notice, you.problem || noticeFor(you, draft.form(), turnName.toLowerCase()));
+    say(notice, you.problem || noticeFor(you, draft.form, turnName.toLowerCase()));
     checkDraft();
   }
 
   function begin(snapshot, played, colour) {
     const { alias } = snapshot.you;
-    if (turn) guard = setTimeout(() => ((guard = null), checkDraft()), DOUBLE_CLICK_MS);
+    const isFirst = !turn;
     [turn, isSent] = [draft.open(snapshot, played), false];
+    if (isFirst) fill(notes, draft.takesNotes() && notesField());
+    else hold();
     fill(heading, token({ alias, colour }), h("h2", {}, h("small", {}, "You play"), alias), tools);
     fill(advice, h("summary", {}, "How to play"), [controls.advice(turn)].flat().map((paragraph) => h("p", {}, paragraph)));
     advice.open = played === 0;
@@ -59,17 +62,24 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
     button.disabled = !isAsked || Boolean(guard || objection.textContent);
   }
 
-  function drawForm() {
-    const { name, selectionStart, selectionEnd } = fields.contains(document.activeElement) ? document.activeElement : {};
-    fill(fields, controls.form(turn), draft.takesNotes() && notes());
-    const namesakes = [...fields.elements].filter((input) => input.name === name);
-    const focused = namesakes.find((input) => input.checked) ?? namesakes[0];
-    focused?.focus({ preventScroll: true });
-    if (Number.isInteger(selectionStart)) focused?.setSelectionRange(selectionStart, selectionEnd);
+  function hold() {
+    clearTimeout(guard);
+    guard = setTimeout(() => ((guard = null), checkDraft()), DOUBLE_CLICK_MS);
   }
 
-  const notes = () =>
-    field("Private notes", "no other player sees them until the end", textArea("Private notes", draft.form(), "notes", { longest: turn.schema.properties.notes.maxLength }));
+  function drawForm() {
+    const focused = fields.contains(document.activeElement) && document.activeElement.name;
+    fill(fields, controls.form(turn));
+    const namesakes = [...fields.elements].filter((input) => input.name === focused);
+    const heir = namesakes.find((input) => input.checked) ?? namesakes[0];
+    heir?.focus({ preventScroll: true });
+    if (heir?.type === "text") heir.selectionStart = heir.value.length; // a line that outlasted its turn is typed on
+  }
+
+  function notesField() {
+    const box = textArea("Private notes", draft.form, "notes", { longest: turn.schema.properties.notes.maxLength });
+    return field("Private notes", "no player sees them before the end", box);
+  }
 
   function remember() {
     guard = clearTimeout(guard); // whoever changes the draft has seen the new turn

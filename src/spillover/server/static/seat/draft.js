@@ -6,25 +6,24 @@ const SEND_AFTER_MS = 100; // a slider reports far more often than the server wo
 
 /** @param {import("live/types.js").Controls} controls */
 export function drafting(controls, constants, send) {
-  /** @type {{played: number, draft: object, notes: string, isTouched: boolean, faults: string[], leftOut: object}} */
-  let form;
+  const form = { played: null, draft: null, notes: "", isTouched: false, faults: [], leftOut: null };
   let turn, timer;
 
   /** Take up the turn that follows `played`: where it was left, or afresh. */
   function open({ view, you }, played) {
+    if (!turn) Object.assign(form, { notes: you.notes }, JSON.parse(you.form || "{}"));
     turn = { view, constants, schema: you.schema };
-    form ??= JSON.parse(you.form || "null");
-    if (form?.played !== played) form = following(form, played, you);
+    if (form.played !== played) moveOn(played, you.lapses);
     return (turn = { ...turn, draft: form.draft });
   }
 
   /** Notes last all game, and a line that missed its turn waits in its box. */
-  function following(last, played, { lapses, notes }) {
-    const hasLapsed = lapses.some((lapse) => lapse.turn === last?.played + 1);
-    const unsent = hasLapsed ? linesIn(last.draft) : [];
-    const draft = Object.assign(controls.draft(turn, last?.draft ?? null), Object.fromEntries(unsent));
-    const leftOut = { faults: hasLapsed ? last.faults : [], line: unsent.length > 0 };
-    return { played, draft, notes: last?.notes ?? notes, isTouched: false, faults: [], leftOut };
+  function moveOn(played, lapses) {
+    const hasLapsed = form.draft && lapses.some((lapse) => lapse.turn === form.played + 1);
+    const unsent = hasLapsed ? linesIn(form.draft) : [];
+    const draft = Object.assign(controls.draft(turn, form.draft), Object.fromEntries(unsent));
+    const leftOut = { faults: hasLapsed ? form.faults : [], line: unsent.length > 0 };
+    Object.assign(form, { played, draft, isTouched: false, faults: [], leftOut });
   }
 
   const linesIn = (values) => Object.entries(values).filter(([key, value]) => value && key !== "notes" && isFreeText(turn.schema.properties?.[key]));
@@ -53,7 +52,7 @@ export function drafting(controls, constants, send) {
 
   function deposit() {
     timer = clearTimeout(timer);
-    if (!form?.isTouched) return;
+    if (!form.isTouched) return;
     const [draft, faults] = withoutFaults();
     form.faults = faults;
     send({ type: "draft", turn: form.played + 1, reply: objectionTo(draft) ? null : unspoken(draft), form: JSON.stringify(form) });
@@ -64,7 +63,7 @@ export function drafting(controls, constants, send) {
     open,
     deposit,
     takesNotes,
-    form: () => form,
+    form,
     objection: () => objectionTo(form.draft),
     touch() {
       form.isTouched = true;

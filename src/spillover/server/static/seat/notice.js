@@ -14,7 +14,7 @@ export function noticeFor({ lapses, wasCorrected }, { played, leftOut }, noun) {
     drafted && `${capitalised(reasonFor(drafted))} in ${noun} ${drafted.turn}, so what you had set was played.`,
     drafted && leftOut.faults.length > 0 && `Left out: ${leftOut.faults.join(" ")}`,
     missed.length > 0 && `You missed ${counted(missed.length, noun)} because ${[...new Set(missed.map(reasonFor))].join(" or ")}, so a bot played for you.`,
-    past.length > 0 && leftOut.line && "Your line was not sent, and is still in its box.",
+    past.length > 0 && leftOut.line && "Your line was not sent.",
     wasCorrected && !missed.length && "The rules cut or dropped a part of your last move.",
     open && `This ${noun} is locked: ${reasonFor(open)}, so ${open.hadDraft ? "what you had set stands" : "a bot has moved"}. You play again from the next.`,
   ];

@@ -22,7 +22,8 @@ export function blank(anySchema) {
 
 /** What is wrong with the first number that does not fit. A form's widgets let nothing else go wrong. */
 export function faultIn(anySchema, value, name = "") {
-  const { type, properties, items, minimum = -Infinity, maximum = Infinity } = plain(anySchema);
+  const { type, properties, items, minimum = -Infinity, maximum = Infinity, enum: options } = plain(anySchema);
+  if (options) return;
   if (type === "object") return Object.keys(value).map((key) => faultIn(properties[key], value[key], `${name && `${name}: `}${inWords(key)}`)).find(Boolean);
   if (type === "array") return value.map((item, index) => faultIn(items, item, `${name} ${index + 1}`)).find(Boolean);
   if (type === "integer" && !Number.isInteger(value)) return `${name} must be a whole number.`;
