@@ -1,8 +1,8 @@
 """The viewer's static files, under the names by which pages import them.
 
 What lies at the top of `static` is what other packages' boards import, so those names stay. Of its folders, `replay`
-reads a file and plays it again, `parts` is shared with live pages, `page` is the replay page, and `review`
-draws reviews.
+reads a file and plays it again, `parts` is shared with live pages, `page` is the replay page, and `review` draws
+reviews.
 """
 
 from base64 import b64encode

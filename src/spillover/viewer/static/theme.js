@@ -14,7 +14,7 @@ function withStorage(use) {
     use(sessionStorage);
   } catch {}
 }
-withStorage(({ theme }) => theme && (root.dataset.theme = theme));
+withStorage(({ spilloverTheme: theme }) => theme && (root.dataset.theme = theme));
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -36,7 +36,7 @@ export const onThemeChange = (listener, signal) => changes.addEventListener("cha
 export const themeButton = () =>
   iconButton("theme", "Switch between light and dark", () => {
     root.dataset.theme = palette().dark ? "light" : "dark";
-    withStorage((storage) => (storage.theme = root.dataset.theme));
+    withStorage((storage) => (storage.spilloverTheme = root.dataset.theme));
     announce();
   });
 

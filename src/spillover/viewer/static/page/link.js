@@ -62,8 +62,8 @@ export function copyLinkButton(stopAtPlace) {
 
 /** A page has no clipboard over plain http, nor in most frames. */
 function showForCopying(link) {
-  const card = document.body.appendChild(dialog("Copy this link", h("p.link", {}, link)));
+  const card = document.body.appendChild(dialog("Copy this link", h("p.link-to-copy", {}, link)));
   card.onclose = () => card.remove();
   card.showModal();
-  getSelection().selectAllChildren(card.querySelector(".link"));
+  getSelection().selectAllChildren(card.querySelector("p"));
 }
