@@ -31,6 +31,37 @@ print(outer(0), repr(numba.config.CACHE_DIR))
 """,
 }
 
+SHARING = """
+import collections, logging, numba
+from spillover.kernels import kernel
+
+Range = collections.namedtuple("Range", "FIELDS")
+RANGE = Range(1, 2)
+
+def picking(pick):
+    @kernel
+    def picked(x):
+        return pick(x + 1, 2)
+    return picked
+
+@kernel
+def low_of(limits):
+    return limits.low
+
+@kernel
+def applied(function, x):
+    return function(x)
+
+first, second, again = map(picking, (PAIR, max))
+
+@kernel
+def inner(x, limits):
+    return 1_000_000 * low_of(limits) + 10_000 * again(x) + 100 * applied(first, x) + 10 * applied(second, x)
+
+def outer(x):
+    return inner(x, RANGE) + second(x) - again(x)
+"""
+
 
 @pytest.fixture
 def run(tmp_path):
@@ -42,6 +73,7 @@ def run(tmp_path):
         done = subprocess.run(
             [sys.executable, "-B", "main.py"], cwd=tmp_path, env=variables, capture_output=True, text=True
         )
+        assert done.returncode == 0, done.stderr
         value, own_cache = done.stdout.split()
         assert own_cache == "''"
         return int(value), "Compiling" in done.stderr
@@ -75,6 +107,30 @@ def test_a_damaged_or_unwritable_cache_only_costs_a_compile(run, tmp_path):
         path.write_bytes(damaged)
         assert run() == (242, True)
     assert run(cache=tmp_path / "main.py" / "cache") == (242, True)
+
+
+def test_kernels_that_share_a_name_or_a_caller_keep_their_own_code(run, tmp_path):
+    def write(fields, pair):
+        source = SHARING.replace("FIELDS", fields).replace("PAIR", pair)
+        (tmp_path / "main.py").write_text(source + FILES["main.py"].partition("2 * helper(x)")[2])
+
+    write("low high", "min, max")
+    assert run() == (1_020_120, True)
+    write("high low", "max, min")
+    assert run() == (2_020_209, True)
+    write("high low", "max, max")
+    assert run() == (2_020_220, True)
+
+
+def test_a_new_caller_compiles_only_itself_and_a_warm_start_loads_no_compiler(run, tmp_path):
+    run()
+    before = set((tmp_path / "cache").glob("*/routines/*"))
+    main = tmp_path / "main.py"
+    main.write_text(main.read_text().replace("2 *", "3 *"))
+    assert run() == (363, True)
+    assert [path.name[:6] for path in set((tmp_path / "cache").glob("*/routines/*")) - before] == ["outer-"]
+    main.write_text(main.read_text() + "import sys; print(*{'scipy.linalg', 'numba.np.linalg'} & sys.modules.keys())")
+    assert run() == (363, False)
 
 
 def test_of_several_cold_processes_one_compiles(run):

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spillover.bots.builtin import find_bot
-from spillover.bots.turn_kernels import Choose, ask_kernel, choice_kernel, seats_large_bots, specialised, turn_kernel
+from spillover.bots.turn_kernels import Choose, ask_kernel, choice_kernel, turn_kernel
 from spillover.engine import ALL_PARTS, BaseState
 from spillover.game import Game
-from spillover.kernels import Ints, Reals, Record, copy_into, inlined
+from spillover.kernels import Ints, Reals, Record, copy_into, inlined, kernel
 
 Seeds = NDArray[np.int64]
 
@@ -35,7 +35,7 @@ class Rollouts:
     def of(cls, game: Game, params: Record, bots: Sequence[str]) -> Self:
         parts = reduce(operator.or_, (find_bot(game, name).reads for name in bots))
         indices = np.array([list(game.bots).index(name) for name in bots])
-        return cls(game, params, choice_kernel(game, seats_large_bots(game, bots)), indices, parts)
+        return cls(game, params, choice_kernel(game, frozenset(bots)), indices, parts)
 
     def play(self, seeds: Seeds, measures: NDArray[np.void] | None = None) -> NDArray[Any]:
         """The episodes with these seeds. `measures`, if it is not empty, is filled in too."""
@@ -68,7 +68,7 @@ def _rollout_kernel(game: Game, choose: Choose) -> Callable[..., None]:
     reset, redraw, observe_table = game.engine.reset, game.engine.redraw or _keep_the_future, game.engine.observe_table
     score, measure = game.engine.score, game.engine.measure
 
-    @specialised(f"{game.name}.{choose.__qualname__}")
+    @kernel
     def roll_out(
         params: Any,
         seeds: Ints,

@@ -1,69 +1,56 @@
 """The parts of a turn among bots, as kernels. They are built once for each game, with its own kernels compiled in."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from spillover.game import Bot, Game
-from spillover.kernels import Ints, clear, inlined, kernel
+from spillover.kernels import Ints, clear, inlined
 from spillover.kernels.dice import dice_for
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Choose = Callable[[Any, int, Any, Any, int], None]
 """The kernel `choose(players, seat, seen, action, dice)`. `players` is whatever tells it who sits where."""
 
 
-def specialised(label: str, *, inline: bool = False) -> Callable[[Function], Function]:
-    """Compile a closure under a name of its own. Code from the cache is linked by name, so no two may share one."""
+@cache
+def choice_kernel(game: Game, seated: frozenset[str]) -> Choose:
+    """For these built-in bots. `players` holds each seat's, by its index in the game's `bots`.
 
-    def decorate(function: Function) -> Function:
-        function.__qualname__ = f"{label}.{function.__name__}"
-        return inlined(function) if inline else kernel(function)
-
-    return decorate
-
-
-def seats_large_bots(game: Game, names: Iterable[str]) -> bool:
-    return any(game.bots[name].large for name in names)
-
-
-def label_of(game: Game, large_bots: bool) -> str:
-    return f"{game.name}.large" if large_bots else game.name
-
-
-def _bot_switch(label: str, bots: Sequence[tuple[int, Bot]]) -> Callable[[int, Any, Any, int], None]:
-    """A kernel that runs the bot with a given index: a chain of ifs, which LLVM folds into one switch."""
-    if not bots:
-        return _no_bot
-    index, last, earlier = bots[-1][0], bots[-1][1].choose, _bot_switch(label, bots[:-1])
-
-    @specialised(f"{label}.bot{index}", inline=True)
-    def choose(bot: int, seen: Any, action: Any, dice: int) -> None:
-        if bot == index:
-            last(seen, action, dice)
-        else:
-            earlier(bot, seen, action, dice)
-
-    return choose
-
-
-@inlined
-def _no_bot(bot: int, seen: Any, action: Any, dice: int) -> None:
-    pass
+    A bot that is not seated costs compile time, but so does each new choice of bots, so there are three.
+    """
+    small = frozenset(name for name, bot in game.bots.items() if not bot.large)
+    choices = frozenset([game.fallback_bot]), small, frozenset(game.bots)
+    return _choice_among(game, next(filter(seated.issubset, choices)))
 
 
 @cache
-def choice_kernel(game: Game, large_bots: bool) -> Choose:
-    """For built-in bots. `players` holds each seat's, by its index in the game's `bots`."""
-    label = label_of(game, large_bots)
-    bots = [(index, bot) for index, bot in enumerate(game.bots.values()) if large_bots or not bot.large]
-    switch = _bot_switch(label, bots)
+def _choice_among(game: Game, names: frozenset[str]) -> Choose:
+    switch = _bot_switch([(index, bot) for index, (name, bot) in enumerate(game.bots.items()) if name in names])
 
-    @specialised(label, inline=True)
+    @inlined
     def choose_by_index(players: Ints, seat: int, seen: Any, action: Any, dice: int) -> None:
         switch(players[seat], seen, action, dice)
 
     return choose_by_index
+
+
+def _bot_switch(bots: Sequence[tuple[int, Bot]]) -> Callable[[int, Any, Any, int], None]:
+    """A kernel that runs the bot with a given index: a chain of ifs, which LLVM folds into one switch."""
+    index, first = bots[0][0], bots[0][1].choose
+    rest = _bot_switch(bots[1:]) if bots[1:] else None
+
+    @inlined
+    def only(bot: int, seen: Any, action: Any, dice: int) -> None:
+        first(seen, action, dice)
+
+    @inlined
+    def first_or_rest(bot: int, seen: Any, action: Any, dice: int) -> None:
+        if bot == index:
+            first(seen, action, dice)
+        else:
+            rest(bot, seen, action, dice)  # type: ignore[misc]
+
+    return first_or_rest if rest else only
 
 
 @cache
@@ -71,7 +58,7 @@ def ask_kernel(game: Game, choose: Choose) -> Callable[[Any, int, Any, int, int,
     """`ask(state, seed, players, seat, parts, seen, action)`, once the table's part of `seen` is filled in."""
     observe_seat = game.engine.observe_seat
 
-    @specialised(f"{game.name}.{choose.__qualname__}", inline=True)
+    @inlined
     def ask(state: Any, seed: int, players: Any, seat: int, parts: int, seen: Any, action: Any) -> None:
         observe_seat(state, seat, seen, parts)
         clear(action)
@@ -85,7 +72,7 @@ def turn_kernel(game: Game) -> Callable[[Any, Any], None]:
     """`play_turn(state, actions)`."""
     seats, act, tick = game.seats, game.engine.act, game.engine.tick
 
-    @specialised(game.name, inline=True)
+    @inlined
     def play_turn(state: Any, actions: Any) -> None:
         for seat in range(seats):
             act(state, seat, actions[seat])

@@ -22,7 +22,7 @@ def fingerprint(*values: object) -> str:
     digest = hashlib.sha256()
     for part in _describe((versions, values), set()):
         digest.update(repr(part).encode())
-    return digest.hexdigest()
+    return digest.hexdigest()[:32]
 
 
 def _describe(value: object, visited: set[int]) -> Iterator[object]:
@@ -41,10 +41,14 @@ def _describe(value: object, visited: set[int]) -> Iterator[object]:
         yield len(value), getattr(value, "_fields", None)
         for item in value:
             yield from _describe(item, visited)
+    elif isinstance(value, numba.types.Type):  # its name omits a named tuple's fields, and a kernel's code
+        yield from _describe(getattr(value, "dispatcher", str(value)), visited)
+        if isinstance(value, numba.types.BaseTuple):
+            yield from _describe((getattr(value, "fields", None), tuple(value)), visited)
     elif isinstance(value, enum.EnumType):
         yield value.__members__
     else:
-        yield value.__name__ if isinstance(value, ModuleType) else value
+        yield value.__name__ if isinstance(value, ModuleType) else value, getattr(value, "_fields", None)
 
 
 def _describe_function(function: FunctionType, visited: set[int]) -> Iterator[object]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spillover.bots.lineup import Lineup, is_list
-from spillover.bots.turn_kernels import seats_large_bots
+from spillover.bots.turn_kernels import choice_kernel
 from spillover.config import SEED_RANGE
 from spillover.episode import Episode, episode_of
 from spillover.errors import InputError, unknown
@@ -81,7 +81,7 @@ class EnvBatch:
         self._fixed = *boxed, bots, np.array(lineup.encoded, np.int64)
         self._shape = count, len(lineup.encoded)
         self._policies = Policies(encoder, lineup) if lineup.policies else None
-        self._large_bots = seats_large_bots(game, lineup.bots.values())
+        self._seated = frozenset(lineup.bots.values())
         self._runs, self._states = EpisodeSeries.array(count), engine.state.array(count)
         threads = min(threads, count)
         self._shares = shares_of(count, threads)
@@ -197,7 +197,7 @@ class EnvBatch:
         final = np.empty_like(observations) if self._restart_at_once else observations
         numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
         self._threads.run(
-            step_kernel(encoder.game, self._large_bots, encoding.observe, encoding.decide),
+            step_kernel(encoder.game, choice_kernel(encoder.game, self._seated), encoding.observe, encoding.decide),
             self._hands,
             self._shares.copy(),
             *self._fixed,

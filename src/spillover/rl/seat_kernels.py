@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from spillover.bots.turn_kernels import specialised
 from spillover.game import Game
-from spillover.kernels import Reals, copy_into
+from spillover.kernels import Reals, copy_into, kernel
 from spillover.rl.threads import Shares, claim
 
 
@@ -14,7 +13,7 @@ from spillover.rl.threads import Shares, claim
 def observations_kernel(game: Game, observe: Callable[..., None]) -> Any:
     seats, observe_table, observe_seat = game.seats, game.engine.observe_table, game.engine.observe_seat
 
-    @specialised(f"{game.name}.{observe.__module__}.{observe.__qualname__}")
+    @kernel
     def observe_all(
         thread: int, boxed_seen: Any, shares: Shares, parts: int, boxed_blank: Any, states: Any, observations: Any
     ) -> None:
@@ -35,7 +34,7 @@ def observations_kernel(game: Game, observe: Callable[..., None]) -> Any:
 def hidden_kernel(game: Game, reveal: Callable[..., None]) -> Callable[[Any, Any], None]:
     seats = game.seats
 
-    @specialised(game.name)
+    @kernel
     def reveal_all(states: Any, features: Any) -> None:
         for env in range(len(states)):
             for seat in range(seats):
@@ -48,7 +47,7 @@ def hidden_kernel(game: Game, reveal: Callable[..., None]) -> Callable[[Any, Any
 def scores_kernel(game: Game) -> Callable[[Any, Any], None]:
     seats, score = game.seats, game.engine.score
 
-    @specialised(game.name)
+    @kernel
     def score_all(states: Any, scores: Reals) -> None:
         for env in range(len(states)):
             for seat in range(seats):

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from spillover.bots.turn_kernels import ask_kernel, choice_kernel, label_of, specialised, turn_kernel
+from spillover.bots.turn_kernels import Choose, ask_kernel, turn_kernel
 from spillover.game import Game
-from spillover.kernels import Ints, Reals, Record, clear, copy_into, integer, real
+from spillover.kernels import Ints, Reals, Record, clear, copy_into, inlined, integer, kernel, real
 from spillover.kernels.dice import scramble
 from spillover.rl.threads import Shares, claim
 
@@ -39,28 +39,26 @@ class EpisodeSeries(Record):
 
 
 @cache
-def step_kernel(game: Game, large_bots: bool, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
-    encoding = [f"{part.__module__}.{part.__qualname__}" for part in (observe, decide)]
-    label = ".".join([label_of(game, large_bots), *encoding])
-    seats, ask, play_turn = game.seats, ask_kernel(game, choice_kernel(game, large_bots)), turn_kernel(game)
+def step_kernel(game: Game, choose: Choose, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
+    seats, ask, play_turn = game.seats, ask_kernel(game, choose), turn_kernel(game)
     reset, score = game.engine.reset, game.engine.score
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
 
-    @specialised(label)
+    @kernel
     def begin(run: EpisodeSeries, state: Any, params: Any) -> None:
         run.seed = scramble(run.first_seed, run.begun) & SEED_BITS if run.begun else run.first_seed
         run.begun += 1
         run.over = False
         reset(state, params, run.seed)
 
-    @specialised(label, inline=True)
+    @inlined
     def ask_bots(state: Any, seed: int, bots: Ints, parts: int, seen: Any, actions: Any) -> None:
         observe_table(state, seen, parts)
         for seat in range(seats):
             if bots[seat] != NOT_A_BOT:
                 ask(state, seed, bots, seat, parts, seen, actions[seat])
 
-    @specialised(label, inline=True)
+    @inlined
     def ask_learners(state: Any, learners: Ints, parts: int, seen: Any, choices: Any, actions: Any) -> None:
         for learner in range(len(learners)):
             seat = learners[learner]
@@ -68,7 +66,7 @@ def step_kernel(game: Game, large_bots: bool, observe: Callable[..., None], deci
             clear(actions[seat])
             decide(seen, choices[learner], actions[seat])
 
-    @specialised(label)
+    @kernel
     def show(state: Any, learners: Ints, parts: int, seen: Any, blank: Any, observations: Any) -> None:
         observe_table(state, seen, parts)
         for learner in range(len(learners)):
@@ -76,7 +74,7 @@ def step_kernel(game: Game, large_bots: bool, observe: Callable[..., None], deci
             copy_into(observations[learner], blank)
             observe(seen, observations[learner])
 
-    @specialised(label)
+    @kernel
     def step(
         thread: int,
         boxed_seen: Any,

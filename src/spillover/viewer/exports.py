@@ -8,7 +8,7 @@ import numpy as np
 
 from spillover.board import Board
 from spillover.game import Game
-from spillover.kernels import EventLog, Record
+from spillover.kernels import EventLog, Record, f64, kernel
 from spillover.kernels.events import EVENT_WIDTH
 from spillover.match import Json
 from spillover.util.validation import limits_of
@@ -24,12 +24,27 @@ class Export(NamedTuple):
 
 def exports_of(game: Game) -> dict[str, Export]:
     engine, state = game.engine, game.engine.state.dtype
+    act, tick, score = engine.act, engine.tick, engine.score
+
+    # A game may return any kind of number. These fix the kinds that a page gets.
+    @kernel
+    def act_to_flag(state: Any, seat: int, action: Any) -> bool:
+        return bool(act(state, seat, action))
+
+    @kernel
+    def tick_to_flag(state: Any, log: EventLog) -> bool:
+        return bool(tick(state, log))
+
+    @kernel
+    def score_to_real(state: Any, seat: int) -> float:
+        return f64(score(state, seat))
+
     exports = {
         "reset": Export(engine.reset, (state, _params_of(game).dtype, INTEGER)),
-        "act": Export(engine.act, (state, INTEGER, engine.action.dtype), FLAG),
-        "tick": Export(engine.tick, (state, EventLog.dtype), FLAG),
+        "act": Export(act_to_flag, (state, INTEGER, engine.action.dtype), FLAG),
+        "tick": Export(tick_to_flag, (state, EventLog.dtype), FLAG),
         "updateHash": Export(engine.update_hash, (state,)),
-        "score": Export(engine.score, (state, INTEGER), REAL),
+        "score": Export(score_to_real, (state, INTEGER), REAL),
     }
     board: Board | None = game.part("board")
     if board and board.snapshot and board.take_snapshot:
