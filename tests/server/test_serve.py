@@ -14,6 +14,7 @@ import httpx2
 import pytest
 
 import spillover
+from spillover.cli.live import how_play_begins
 from spillover.game import Clocks
 from spillover.server.host import with_decision_time
 from tests.server.clients import Contagion
@@ -113,6 +114,11 @@ def test_timed_gives_a_solo_game_the_games_own_clocks(tmp_path):
 def test_what_serve_cannot_do_is_refused_before_it_listens(tmp_path, flags, variables, problem):
     refused = command.run("serve", "contagion", *QUICK, *flags, cwd=tmp_path, env=variables, timeout=PATIENCE)
     assert (refused.returncode, problem in refused.stderr) == (2, True)
+
+
+def test_the_terminal_gives_a_stretched_lobby_in_whole_seconds():
+    stretched = with_decision_time(Clocks(decision=35, last_turn_start=720, lobby=180), 120)
+    assert "or in 618 s." in how_play_begins(stretched)
 
 
 def test_one_option_lengthens_or_removes_every_clock():

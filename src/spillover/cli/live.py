@@ -17,7 +17,8 @@ from spillover.referee.turns import Watcher
 from spillover.server.routes import Tokens
 from spillover.util.terminal import one_line
 
-STAYS_UP = "Play in the browser, at seat 0's link. It starts new games too, and each gets its own file. Ctrl-C stops."
+STAYS_UP = "Play in the browser, at seat 0's link, which can also start new games. Ctrl-C stops the server."
+BETWEEN_GAMES = "Start another game in the browser, or press Ctrl-C."
 
 
 class LiveCommentary(Watcher):

@@ -55,6 +55,7 @@ def test_a_person_learns_from_a_game_tries_again_and_starts_another(tmp_path, op
         assert scores == {"You": first.scores[0]} | bots
         page.locator(".regrets .bar").nth(2).click()
         assert f"-{spillover.review(first)[2]['regret']:,.0f} ±" in page.inner_text(".moves .prices")
+        assert page.inner_text(".clock") == "Week 2 of 4"
         press(page, "Watch the replay")
         page.frame_locator("iframe").get_by_text("Regret by week").wait_for()
         press(page, "Close")

@@ -11,6 +11,7 @@ from spillover.errors import InputError, brief
 
 if TYPE_CHECKING:
     from spillover.game import Game
+    from spillover.referee.turns import Referee
     from spillover.server.routes import Tokens
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8080
@@ -61,7 +62,7 @@ def serve(
 
     from spillover.cli import live, output
     from spillover.cli.commentary import conclude
-    from spillover.referee.files import RecordFiles
+    from spillover.referee.files import RecordFiles, is_finished
     from spillover.referee.start import SAME, seats_from
     from spillover.seats.model.account import Account
     from spillover.server import coworld
@@ -102,6 +103,11 @@ def serve(
             if not stays_up:
                 live.announce_links(listener, tokens, live.how_play_begins(clocks), console, open_browser=solo)
 
+        def finished(referee: "Referee") -> None:
+            conclude(referee, console, print_json)
+            if stays_up and is_finished(referee.match):
+                output.say(live.BETWEEN_GAMES, style="dim", console=console)
+
         return Host(
             game=game,
             match=start.match,
@@ -109,7 +115,7 @@ def serve(
             clocks=clocks,
             commentary=live.LiveCommentary(game, console),
             ready=ready,
-            finished=lambda referee: conclude(referee, console, print_json),
+            finished=finished,
             files=RecordFiles(game, out, source),
             wait=wait,
             account=account,

@@ -41,7 +41,7 @@ async def comparison(game: Game, match: AnyMatch, seat: int) -> Json:
 
 
 async def review(game: Game, match: AnyMatch, seat: int) -> Json:
-    """With the replay's page, which then has the review in it. Cancelling it leaves the remaining turns undone."""
+    """With the view before each move, and the replay's page with the review in it. It can be cancelled."""
     reviewer = Reviewer.of(game, match, seat, _reference(game, match))
     stakes = await in_daemon_thread(lambda: reviewer.stakes)  # which may compile, and an exit must not wait for that
     pool, turns = ThreadPoolExecutor(thread_count(None)), range(1, len(match.turns) + 1)
@@ -49,10 +49,15 @@ async def review(game: Game, match: AnyMatch, seat: int) -> Json:
         rows = await asyncio.gather(*(asyncio.wrap_future(pool.submit(reviewer.row, turn)) for turn in turns))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    done, page = Review(rows, seat, reviewer.reference, stakes, [*reviewer.notes()]), None
+    done = Review(rows, seat, reviewer.reference, stakes, [*reviewer.notes()])
+    return await in_daemon_thread(partial(_for_the_page, game, match, done))
+
+
+def _for_the_page(game: Game, match: AnyMatch, done: Review) -> Json:
+    page, views = None, [game.view(match.at(played), done.seat) for played in range(len(done))]
     with suppress(SpilloverError):  # the terminal has been told why the pages get no viewer
-        page = await in_daemon_thread(partial(pages.replay_page, game, match, [done]))
-    return {"review": review_document(done), "page": page}
+        page = pages.replay_page(game, match, [done])
+    return {"review": review_document(done), "views": views, "page": page}
 
 
 def _yardsticks(game: Game, match: AnyMatch) -> dict[str, str]:

@@ -31,6 +31,8 @@ OWN_SEAT = 0
 """Its link alone can start games."""
 
 GAMES_A_MINUTE = 30
+STOPPING = "The server is stopping."
+SUPERSEDED = "Another game has begun since this one. Reload the page."
 
 HostFor = Callable[[Start, Path | None, Tokens | None], Host]
 """`host_for(start, source, tokens)`, where `source` is the replay that is played on."""
@@ -129,10 +131,10 @@ class Session:
             if not self._tokens.opens(OWN_SEAT, request):
                 raise _RefusalError(401, f"Only the link that the terminal shows for seat {OWN_SEAT} can do that.")
             if self._is_halted:
-                raise _RefusalError(503, "The server is stopping.")
+                raise _RefusalError(503, STOPPING)
             await asyncio.wait([task := task_for(request)])
             if task.cancelled():
-                raise _RefusalError(409, "That game has been closed.")
+                raise _RefusalError(409, STOPPING if self._is_halted else SUPERSEDED)
             return JSONResponse(task.result(), headers=pages.HEADERS)
         except (SpilloverError, OSError) as error:
             return JSONResponse({"problem": str(error)}, error.status if isinstance(error, _RefusalError) else 400)
@@ -172,7 +174,7 @@ class Session:
 
     def _ended_round(self, request: Request) -> _Round:
         if not self._round or request.query_params.get("id") != self._round.host.table.id:
-            raise _RefusalError(409, "Another game has begun since this one. Reload the page.")
+            raise _RefusalError(409, SUPERSEDED)
         if self._round.host.table.phase != "over":
             raise _RefusalError(409, "The game is not over.")
         return self._round

@@ -9,7 +9,7 @@ import { decisionPanel } from "live/seat/deciding.js";
 import { genericControls } from "live/seat/generic.js";
 import { historyDialog } from "live/seat/history.js";
 import { roster } from "live/seats.js";
-import { keepConnected } from "live/socket.js";
+import { keepConnected, loadNextGame } from "live/socket.js";
 import { statusBar } from "live/status.js";
 import { fill, h } from "viewer/dom.js";
 import { masthead } from "viewer/parts/frame.js";
@@ -29,7 +29,8 @@ const status = statusBar();
 const seats = roster();
 const talk = talkLog(turnName);
 const isSeat = /player\/?$/.test(location.pathname);
-const ending = outcome(contents, controls, turnName);
+const lookBack = board && ((view, played) => stage.glideTo(sceneOf(view), played));
+const ending = outcome(contents, controls, { turnName, lookBack });
 const book = rulesDialog(rules);
 const follow = board && seesAll ? playback(contents.games, stage) : null;
 let scene = null;
@@ -52,7 +53,7 @@ fill(
 
 const socket = keepConnected({
   onFrame(frame) {
-    if (frame.id && frame.id !== (gameId ??= frame.id)) location.reload(); // the link leads to another game now
+    if (frame.id && frame.id !== (gameId ??= frame.id)) loadNextGame();
     else if (frame.id) show(frame);
     if (frame.type === "replay") ending.offer(frame.page);
   },

@@ -13,7 +13,7 @@ import { embedded } from "viewer/replay/bytes.js";
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 
 /** With `solo`, the page is that of a person whose server stays up, and who can learn from the game and start another. */
-export function outcome({ rules, sharedScore, solo }, controls, turnName) {
+export function outcome({ rules, sharedScore, solo }, controls, { turnName, lookBack }) {
   const result = h("section.panel.outcome", { hidden: "", role: "status" });
   const review = h("section.panel.moves", { hidden: "" });
   const replay = replayButtons(rules.game);
@@ -24,6 +24,7 @@ export function outcome({ rules, sharedScore, solo }, controls, turnName) {
   function show(snapshot, colourOf) {
     const { phase, turn, stop, you } = snapshot;
     if (phase !== "over" || !result.hidden) return;
+    if (stop?.cause === "abandoned") return; // for the next game, which the page is about to load
     const seats = snapshot.seats.map((seat) => ({ ...seat, colour: colourOf(seat.alias) }));
     const standings = seats.toSorted((a, b) => b.score - a.score);
     const { kicker, title, text, remarks } = wordsFor(snapshot, standings);
@@ -33,10 +34,10 @@ export function outcome({ rules, sharedScore, solo }, controls, turnName) {
       h("h2", {}, title),
       h("p", {}, text),
       h(".buttons", {}, newGame("pill"), turn > 0 && [replay.watch, replay.save]),
-      turn > 0 && h("ol", {}, standings.map((seat) => standing(seat, seat.alias === you?.alias, remarks?.[seat.alias]))),
       solo && !stop && comparison(solo, seats.find(({ alias }) => alias === you.alias).score),
+      turn > 0 && h("ol.standings", {}, standings.map((seat) => standing(seat, seat.alias === you?.alias, remarks?.[seat.alias]))),
     );
-    if (solo && turn > 0) fill(review, moves(solo, { turns: turn, turnName, seats }, replay.prefer)).hidden = false;
+    if (solo && turn > 0) fill(review, moves(solo, { turns: turn, turnName, seats }, { lookBack, onPage: replay.prefer })).hidden = false;
     replay.keep(snapshot.replay);
     result.hidden = false;
     result.scrollIntoView({ block: "nearest" });
@@ -53,7 +54,7 @@ export function outcome({ rules, sharedScore, solo }, controls, turnName) {
     return { kicker, title: title ?? (sharedScore ? "One score for all" : verdict(standings, you)), text, remarks };
   }
 
-  return { element: [result, review], tools: newGame("quiet"), viewer: [replay.viewer, menu], show, offer: replay.offer };
+  return { element: [result, review], tools: newGame("quiet.new-game"), viewer: [replay.viewer, menu], show, offer: replay.offer };
 }
 
 function replayButtons(game) {

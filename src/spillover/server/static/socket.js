@@ -20,6 +20,14 @@ function address() {
 const isRefused = () =>
   fetch(location.href, { method: "HEAD", signal: AbortSignal.timeout(LONGEST_SILENCE_MS) }).then(({ status }) => REFUSALS.includes(status), () => false);
 
+let isLeaving = false;
+
+/** The page's link leads to another game now. It may hear so in several ways, and a second reload would cut the first. */
+export function loadNextGame() {
+  if (!isLeaving) location.reload();
+  isLeaving = true;
+}
+
 export function keepConnected({ onFrame, onTrouble }) {
   let socket, watchdog, lostAt;
   const isOver = () => document.documentElement.dataset.phase === "over";
@@ -50,7 +58,7 @@ export function keepConnected({ onFrame, onTrouble }) {
     clearTimeout(watchdog);
     socket.onmessage = socket.onclose = null;
     socket.close();
-    if (code === NEXT_GAME) return location.reload();
+    if (code === NEXT_GAME) return loadNextGame();
     if (code === GAME_OVER || isOver()) return;
     if (code === REPLACED) return onTrouble("This seat is now open somewhere else. Reload to take it back.");
     const trouble = await diagnose();

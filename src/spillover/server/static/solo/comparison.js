@@ -2,9 +2,9 @@
 
 import { ask } from "live/solo/requests.js";
 import { fill, h, tinted } from "viewer/dom.js";
-import { exact } from "viewer/numbers.js";
+import { exact, short } from "viewer/numbers.js";
 
-const ROLES = { fallback: "the fallback bot", expert: "the best bot", fair: "the bot that plays fair" };
+const ROLES = { fallback: "the fallback bot", expert: "plays to win", fair: "plays fair" };
 
 export function comparison({ id, lastScore }, own) {
   const heading = h("h3", {}, "In your seat, on this seed");
@@ -12,7 +12,7 @@ export function comparison({ id, lastScore }, own) {
 
   function row({ name, note, score, isOwn }) {
     const lead = own - score;
-    const gap = exact(Math.abs(lead)) === exact(0) ? "level" : `you ${lead > 0 ? "+" : "−"}${exact(Math.abs(lead))}`;
+    const gap = lead ? `you ${lead > 0 ? "+" : ""}${short(lead)}` : "level";
     return h(
       isOwn ? "li.you" : "li",
       {},

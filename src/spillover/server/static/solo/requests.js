@@ -1,5 +1,6 @@
 /** What the page asks of a server that stays up between games. Its own link is the key. */
 
+import { loadNextGame } from "live/socket.js";
 import { h } from "viewer/dom.js";
 
 const GONE = "The server has stopped. Start it again with “spillover serve”, and open the link that it shows.";
@@ -26,7 +27,7 @@ export function startForm(action, fixed, button, ...fields) {
     say("Setting up the game. The first of its kind can take half a minute.", false);
     try {
       await ask("POST", action, values);
-      location.reload();
+      loadNextGame();
     } catch (error) {
       button.disabled = false;
       say(error.message, true);
