@@ -3,21 +3,29 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 GAMES := contagion signals ecos
 DEMOS := commons $(GAMES)
-COMMONS := contagion --variant commons --seed 3 --seat patron --seat liar --seat reciprocator --seat cooperator --fill mercenary
+PLAY_commons := contagion --variant commons --seed 3 --seat patron --seat liar --seat reciprocator --seat cooperator --fill mercenary
 # PettingZoo runs on Python 3.15, but does not say so yet.
 PAST_PETTINGZOOS_CAP = $(shell $(BIN)/python -c 'import sys; print("--ignore-requires-python" * (sys.version_info >= (3, 15)))')
+# Python compiles the few modules that are used, and keeps them. pip would take half a minute over all the rest.
+INSTALL := $(BIN)/pip install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow lint bench golden
+.PHONY: always demo test test-slow lint bench golden
 
-demo: $(VENV)/installed
-	$(BIN)/spillover play $(COMMONS) --out demo/commons.replay
-	@set -e; for game in $(GAMES); do $(BIN)/spillover play $$game --out demo/$$game.replay; echo; done
-	$(BIN)/spillover verify $(DEMOS:%=demo/%.replay)
-	@rm -rf demo/league
-	$(BIN)/spillover league run examples/leagues/demo.toml --out demo/league
-	$(BIN)/spillover league report demo/league
-	@set -e; for game in $(DEMOS); do $(BIN)/spillover view demo/$$game.replay --out demo/$$game.html; done
-	@printf '\nOpen these in a browser. In the first, money changes hands and someone lies:\n'; printf '  %s\n' $(DEMOS:%=demo/%.html)
+demo: demo/commons.html
+	@printf 'Open demo/commons.html now: money changes hands, and someone lies. More is on its way.\n\n'
+	@$(MAKE) --no-print-directory --jobs 2 demo/league $(GAMES:%=demo/%.html)
+	@printf 'Open these in a browser:\n'; printf '  %s\n' $(DEMOS:%=demo/%.html) demo/league/report.html
+
+# Each of these prints all that it has to say at once, since two run side by side.
+demo/%.html: $(VENV)/installed always
+	@said=$$($(BIN)/spillover play $(or $(PLAY_$*),$*) --out demo/$*.replay && $(BIN)/spillover verify demo/$*.replay \
+		&& $(BIN)/spillover view demo/$*.replay --out $@) && printf '%s\n\n' "$$said"
+
+demo/league: $(VENV)/installed always
+	@rm -rf $@
+	@said=$$($(BIN)/spillover league run examples/leagues/demo.toml --out $@ && $(BIN)/spillover league report $@) \
+		&& printf '%s\n\n' "$$said"
 
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal
@@ -43,11 +51,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) --editable .
 	@touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]' $(PAST_PETTINGZOOS_CAP)
+	$(INSTALL) --editable '.[dev]' $(PAST_PETTINGZOOS_CAP)
 	@# The hosting platform's certifier needs none of the 400 MB that its package depends on.
-	$(BIN)/pip install --quiet --no-deps 'coworld==0.1.64; python_version < "3.13"'
+	$(INSTALL) --no-deps 'coworld==0.1.64; python_version < "3.13"'
 	@touch $@ $(VENV)/installed
