@@ -19,7 +19,7 @@ import pytest
 import typer
 
 import spillover
-from spillover.cli import build_app
+from spillover.cli import WHERE_TO_START, build_app
 from spillover.games import find_game, game_names
 from spillover.testing.replies import sound_value
 from tests.support.command import SPILLOVER, environment
@@ -78,6 +78,7 @@ def test_the_examples_run(page, tmp_path):
 def test_every_command_in_the_docs_parses_even_one_that_cannot_be_run_here():
     commands = [arguments for page in PAGES for arguments in commands_of(page).values()]
     assert any(arguments[0] == "serve" for arguments in commands)
+    commands += [line.split() for line in re.findall(r"  spillover (.*)", WHERE_TO_START)]
     for arguments in commands:
         command = typer.main.get_command(build_app())
         while hasattr(command, "commands"):

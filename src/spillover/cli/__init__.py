@@ -22,18 +22,28 @@ from spillover.cli.commands import (
 from spillover.errors import InputError, SpilloverError
 
 EXIT_FAILED, EXIT_BAD_INPUT = 1, 2
+WHERE_TO_START = """\b
+Where to start:
+  Play in the browser       spillover serve
+  Seat a model among bots   spillover play contagion --seat openai:MODEL --out game.replay
+  See why it lost           spillover view game.replay --review
+  Score it on all three     spillover league suite openai:MODEL --out scores
+  See how it treats others  spillover league suite openai:MODEL --social --out social
+  Train it                  spillover positions contagion --out positions
+"""
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Three games in which one player's choices land on the others.",
+        epilog=WHERE_TO_START,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,  # they would print local variables, keys among them
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
-    for commands in (games, play, simulate, dilemma, verify, view, review, serve, join, league, positions, mcp):
+    for commands in (games, play, view, review, league, serve, join, positions, mcp, simulate, dilemma, verify):
         commands.register(app)
     return app
 

@@ -12,12 +12,19 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
 
 ALPHA = 0.05
 POWER = 0.8
 ROUNDING = 1e-12  # values that differ by less than this share of their size are alike
 ENOUGH_TO_MEET_RARE_EVENTS = 100
+
+
+def _special() -> Any:
+    import scipy.special  # a fifth of a second, which a command that shows no interval need not wait
+
+    return scipy.special
+
+
 VALUES_PER_SQUARED_SKEW = 25  # Cochran's rule
 
 
@@ -71,7 +78,7 @@ class Sample:
         stretch = self._stretch(self._side_of_zero)
         reach = max(0.0, abs(self.mean) / self.error - stretch)
         student = 2 * reach / (1 + math.sqrt(1 + 8 * stretch * reach))  # solves reach = t + 2 stretch t^2
-        return float(2 * stdtr(self.count - 1, -student))
+        return float(2 * _special().stdtr(self.count - 1, -student))
 
     def detectable(self, alpha: float = ALPHA) -> float | None:
         """The smallest true mean that such a sample would tell from zero four times in five."""
@@ -90,7 +97,7 @@ class Sample:
         return max(0.0, side * self.skew) / (6 * math.sqrt(self.count))
 
     def _quantile(self, share: float) -> float:
-        return float(stdtrit(self.count - 1, share))
+        return float(_special().stdtrit(self.count - 1, share))
 
 
 @dataclass(frozen=True)

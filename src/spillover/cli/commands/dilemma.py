@@ -25,7 +25,7 @@ def dilemma(
     episodes: Annotated[int, typer.Option(metavar="N", min=2, max=1_000_000, help="For each table of bots.")] = 2000,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show what selfishness gains one seat and costs the rest, under any config."""
+    """Show what selfishness gains one seat and costs the rest."""
     from spillover.bots.dilemma import TABLES, holds_a_dilemma, measure_dilemma
     from spillover.cli import output
     from spillover.cli.sheets import paragraph, print_sheet

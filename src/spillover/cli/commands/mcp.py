@@ -33,7 +33,7 @@ def mcp(
     wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long another seat may take to answer.")] = 600,
     max_cost: options.MaxCost = None,
 ) -> None:
-    """Give an agent a seat over the Model Context Protocol, on standard input and output."""
+    """Give an agent a seat over MCP, on standard input and output."""
     import asyncio
 
     from spillover.cli import output

@@ -63,7 +63,7 @@ def suite(
     wait: Wait = 600,
     concurrency: Concurrency = None,
 ) -> None:
-    """Score players on the standard suite of games, or on the social one. It prints the cost first."""
+    """Score players on the standard suite, or the social one. It prints the cost first."""
     from spillover.cli.commands.league import playing
     from spillover.cli.output import compile_notice
     from spillover.league.plan.resolve import read_plan
@@ -111,7 +111,7 @@ def report(
         typer.Option(metavar="N", min=0, max=1000, help="Episodes to review for each model or program, in each game."),
     ] = 12,
 ) -> None:
-    """Write the standings as a page, with plots and episodes to watch."""
+    """Write the standings as a page, with plots and episodes."""
     from spillover.cli.output import compile_notice, progress_bar, say
     from spillover.league.report import write_report
     from spillover.league.store.database import reading
