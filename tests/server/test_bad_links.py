@@ -120,6 +120,18 @@ def test_only_pages_get_a_pulse_and_one_that_answers_none_is_let_go(tmp_path, op
     assert {frame["type"] for frame in frames} == {"welcome", "state", "turn", "final"}
 
 
+def test_a_busy_table_leaves_room_for_a_pulse(tmp_path, monkeypatch):
+    monkeypatch.setattr(connection, "PULSE_SECONDS", 0.2)
+    config = {"turnTicks": 2, "maxTicks": 800, "demandEndTick": 800, "seed": 5}
+    with (
+        live_table(tmp_path, "signals", [], config=config, pause_after_turn=0.02) as table,
+        dial(table.spectator_url()) as page,
+    ):
+        page.send('{"type": "page"}')
+        next_frame(page, "pulse")
+        assert next_frame(page, "table")["turn"] < 200
+
+
 def test_a_page_that_is_reloaded_before_its_first_word_has_a_persons_grace(tmp_path, open_page):
     with live_table(tmp_path, "contagion") as table:
         httpx2.get(table.link(0), timeout=PATIENCE)

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 import spillover
-from spillover.episode import match_of
 from spillover.games import find_game
 from spillover.server import spectators
 from tests.server.tables import GAMES, PATIENCE, causes, dial, live_table, next_frame
@@ -58,8 +57,7 @@ def test_notes_history_and_own_talk_last_and_a_double_click_plays_one_turn(
         page.get_by_role("button", name="History").click()
         history = page.inner_text("dialog[open]")
     episode = table.episode()
-    alias = find_game(episode.game).aliases(match_of(episode))[0]
-    assert said == [f"{turn_name} 2 {alias} (you) Second", f"{turn_name} 1 {alias} (you) First"]
+    assert said == [f"{turn_name} 2 You Second", f"{turn_name} 1 You First"]
     assert [(turn[0].say, turn[0].notes) for turn in episode.decisions] == [
         ("First", "Trust nobody"),
         ("Second", "Trust nobody"),

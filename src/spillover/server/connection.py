@@ -102,16 +102,16 @@ class Connection:
     async def _write(self) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # uvicorn raises the second once it has closed a socket
             while True:
-                if snapshot := self._snapshot:
-                    self._snapshot = None
+                await self._has_work.wait()
+                self._has_work.clear()
+                snapshot, self._snapshot = self._snapshot, None
+                if snapshot:
                     await self._socket.send_text(snapshot())
-                    await asyncio.sleep(0 if self._closing else 1 / SNAPSHOTS_A_SECOND)
-                elif self._queue:
+                while self._queue:
                     data = self._queue.popleft()
                     await (self._socket.send_text(data) if isinstance(data, str) else self._socket.send_bytes(data))
                     self._backlog -= len(data)
-                elif self._closing:
+                if self._closing and not self._snapshot:
                     return await self._socket.close(*self._closing.value)
-                else:
-                    self._has_work.clear()
-                    await self._has_work.wait()
+                if snapshot:
+                    await asyncio.sleep(0 if self._closing else 1 / SNAPSHOTS_A_SECOND)

@@ -20,7 +20,7 @@ export function talkLog(turnName) {
   function add(turn, headline, news, said) {
     const when = () => !headline && h("small", {}, `${turnName} ${turn} `);
     const item = ({ text, colour }) => h("li.news", tinted(colour), when(), text);
-    const line = ({ alias, text, colour, isOwn }) => h("li", tinted(colour), when(), h("b", {}, isOwn ? `${alias} (you)` : alias), " ", h("q", { dir: "auto" }, text));
+    const line = ({ alias, text, colour, isOwn }) => h("li", tinted(colour), when(), h("b", {}, isOwn ? "You" : alias), " ", h("q", { dir: "auto" }, text));
     lines.prepend(...(headline ? [h("li.headline", {}, headline)] : []), ...news.map(item), ...said.map(line));
     lines.scrollTop = 0;
     element.hidden = !lines.children.length;

@@ -1,7 +1,7 @@
 /** A seat's own panel: the game's controls around a draft, its notes, and the button that sends them. */
 
 import { drafting } from "live/seat/draft.js";
-import { noticeFor } from "live/seat/notice.js";
+import { lapsesInWords } from "live/seat/lapses.js";
 import { field, REDRAW, REFRESH, textArea } from "live/widgets.js";
 import { fill, h } from "viewer/dom.js";
 import { token } from "viewer/parts/frame.js";
@@ -40,7 +40,7 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
     [isAsked, isCutOff] = [you.deciding && !isSent, false];
     element.hidden = button.hidden = phase === "over";
     fields.disabled = phase === "deciding" && !isAsked;
-    say(notice, you.problem || noticeFor(you, draft.form, turnName.toLowerCase()));
+    say(notice, you.problem || lapsesInWords(you, draft.form, turnName.toLowerCase()));
     checkDraft();
   }
 

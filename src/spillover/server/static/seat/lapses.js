@@ -6,7 +6,7 @@ const REASONS = { timeout: "time ran out", disconnected: "you were not connected
 const reasonFor = ({ cause }) => REASONS[cause] ?? "your move was refused";
 
 /** @param {import("live/types.js").You} you  @param {string} noun  Such as "week". */
-export function noticeFor({ lapses, wasCorrected }, { played, leftOut }, noun) {
+export function lapsesInWords({ lapses, wasCorrected }, { played, leftOut }, noun) {
   const [past, open] = [lapses.filter(({ turn }) => turn <= played), lapses.find(({ turn }) => turn > played)];
   const drafted = past.findLast(({ hadDraft }) => hadDraft);
   const missed = past.slice(past.indexOf(drafted) + 1);
