@@ -1,7 +1,7 @@
 """What a person is told who comes with no link, with a wrong one, or to a game that is stopped before it begins."""
 
+from tests.server.people import PHONE, fits_its_width
 from tests.server.tables import live_table
-from tests.server.test_browser import PHONE, fits_its_width
 from tests.support.browser import browser, open_page  # noqa: F401
 
 # ruff: noqa: F811

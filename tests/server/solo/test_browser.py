@@ -7,9 +7,9 @@ import pytest
 import spillover
 from spillover import games
 from spillover.analysis.reviewing import Reviewer
+from tests.server.people import CALM, PHONE, choose, commit, fits_its_width, reach
 from tests.server.solo.sessions import COMPILING, saved_in, solo_server
 from tests.server.tables import eventually
-from tests.server.test_browser import CALM, PHONE, choose, commit, fits_its_width, reach
 from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.paths import ROOT
 

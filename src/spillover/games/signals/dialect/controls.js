@@ -55,7 +55,7 @@ export const controls = {
   history: ({ your_signals: signals, network_status: status }) => [
     ["Cars out", whole(status.throughput)],
     ["Your queues", whole(sum(signals.flatMap(({ approaches }) => approaches.map(({ queue }) => queue))))],
-    ...signals.map((signal) => [signal.at, orderInWords(standingOrder(signal))]),
+    ...signals.map(standingOrder).map((order) => [order.at, `${orderInWords(order)}${order.delay ? ` +${order.delay}` : ""}`]),
   ],
   talk: ({ radio }) => radio.map(({ from, text }) => ({ alias: from, text })),
 };
@@ -67,7 +67,7 @@ function standingOrder({ at, order, current_phase: present }) {
 
 const asText = (order) => [order.verb, takesPhase(order) && order.phase, order.verb === "wave" && `+${order.delay}`].filter(Boolean).join(" ");
 
-const orderInWords = (order) => (takesPhase(order) ? `${PHASES[order.phase].words}${order.verb === "wave" ? ` +${order.delay}` : ""}` : order.verb);
+const orderInWords = (order) => (takesPhase(order) ? PHASES[order.phase].words : order.verb);
 
 function form({ view, draft, constants }) {
   const [order, signal] = [draft.orders[draft.selected], view.your_signals[draft.selected]];

@@ -8,11 +8,9 @@ import pytest
 import spillover
 from spillover.games import find_game
 from spillover.server import spectators
+from tests.server.people import CALM, NO_CLOCKS, choose, commit, reach
 from tests.server.tables import GAMES, PATIENCE, causes, dial, live_table, next_frame
-from tests.server.test_browser import CALM, NO_CLOCKS, choose, commit, reach
-from tests.support.browser import browser, open_page  # noqa: F401
 
-# ruff: noqa: F811
 PLAIN = replace(find_game("contagion"), package="spillover.server")
 """A game with no dialect, controls or board."""
 

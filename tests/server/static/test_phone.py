@@ -1,11 +1,9 @@
 """The live page at 360 px: what covers the map, what is out of sight, and what can be read."""
 
 import spillover
+from tests.server.people import NO_CLOCKS, PHONE, commit, fits_its_width, point_on_board, reach
 from tests.server.tables import live_table
-from tests.server.test_browser import NO_CLOCKS, PHONE, commit, fits_its_width, point_on_board, reach
-from tests.support.browser import browser, open_page  # noqa: F401
 
-# ruff: noqa: F811
 COLOURS = ["ink", "muted", "blue", "amber", "green", "pink", "sky", "umber", "red"]
 
 

@@ -9,12 +9,10 @@ from websockets.exceptions import ConnectionClosed
 from spillover.server import connection
 from spillover.server.remote_seat import PERSON_GRACE
 from tests.server.clients import Contagion
-from tests.server.proxy import proxy
+from tests.server.people import CALM, NO_CLOCKS, choose, commit, reach
+from tests.server.static.proxy import proxy
 from tests.server.tables import AGES, PATIENCE, causes, dial, live_table, next_frame
-from tests.server.test_browser import CALM, NO_CLOCKS, choose, commit, reach
-from tests.support.browser import browser, open_page  # noqa: F401
 
-# ruff: noqa: F811
 STAY_OPEN = {"lockdown": 0, "testing": 0}
 
 

@@ -2,11 +2,8 @@
 
 import pytest
 
+from tests.server.people import CALM, NO_CLOCKS, PHONE, choose, commit, fits_its_width, reach
 from tests.server.tables import live_table
-from tests.server.test_browser import CALM, NO_CLOCKS, PHONE, choose, commit, fits_its_width, reach
-from tests.support.browser import browser, open_page  # noqa: F401
-
-# ruff: noqa: F811
 
 
 def press(page, name):

@@ -2,6 +2,7 @@ import pytest
 
 from spillover.server import remote_seat
 from tests.server.tables import eventually
+from tests.support.browser import browser, open_page  # noqa: F401
 
 
 @pytest.fixture
