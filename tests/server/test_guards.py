@@ -87,13 +87,14 @@ def test_no_path_reaches_a_file(tmp_path):
 
 @each_game
 def test_no_socket_or_page_carries_a_secret_of_another(tmp_path, game):
-    """Seat 0 decides first in each turn. Seat 1 is a program, seat 2 a page, and a spectator has no token."""
+    """Seat 0 decides first in each turn. Seat 1 is a program, seat 2 a page, and a spectator's page has no token."""
     rules = find_game(game)
     bot = spillover.bot(game, rules.fallback_bot)
     config = SHORT[game] | {"seed": SEED, "players": [f"RealName{seat}" for seat in range(rules.seats)]}
     with live_table(tmp_path, game, ["open"] * 3, config=config) as table, ExitStack() as stack:
         page, spectator = stack.enter_context(dial(table.url(2))), stack.enter_context(dial(table.spectator_url()))
-        page.send('{"type": "page"}')
+        for watcher in (spectator, page):
+            watcher.send('{"type": "page"}')
         next_frame(page, "table")
         first, program = (stack.enter_context(CLIENTS[game](table.url(seat))) for seat in (0, 1))
         seen = [httpx2.get(url).text for url in (table.link(2), f"{table.site}/client/global", f"{table.site}/rules")]
@@ -150,6 +151,11 @@ def test_the_public_stream_does_not_say_who_sits_where(tmp_path):
     with live_table(tmp_path, "contagion") as table, dial(table.spectator_url()) as spectator:
         aliases = [seat["alias"] for seat in next_frame(spectator, "table")["seats"]]
     assert aliases == sorted(aliases) != table.episode().results()["regions"]
+
+
+def test_a_program_that_watches_gets_none_of_a_pages_keys(tmp_path):
+    with live_table(tmp_path, "contagion") as table, dial(table.spectator_url()) as spectator:
+        assert " ".join(next_frame(spectator, "table")) == "type game phase turn secondsLeft headline view seats"
 
 
 def replay_in(snapshot):

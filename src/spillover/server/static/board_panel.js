@@ -8,6 +8,7 @@ import { reducedMotion } from "viewer/theme.js";
 
 const GLIDE_MS = 900;
 
+/** @param {(hit: import("viewer/types.js").Hit) => boolean} onPick  True if the hit changed the draft. */
 export function boardPanel(board, controls, onPick) {
   const element = h("section.board-panel");
   const describe = (headline, description) =>

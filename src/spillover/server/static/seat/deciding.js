@@ -15,7 +15,7 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
   const notes = h(".fields", { oninput: remember }); // apart, so that they can be written while others decide
   const element = h("form.panel", { id: "decision", hidden: "", onsubmit }, heading, advice, fields, notes);
   const button = h("button.pill.commit", { type: "submit", form: "decision", hidden: "" }, controls.commit);
-  const [notice, objection] = [h("p.lapse", { role: "alert" }), h("p.objection", { role: "alert" })];
+  const [lapse, objection] = [h("p.lapse", { role: "alert" }), h("p.objection", { role: "alert" })];
   let [turn, isAsked, isSent, isCutOff] = [null, false, false, false];
   /** A new turn holds the button for a moment, so that a click meant for the last one does not end it too. */
   let guard;
@@ -40,7 +40,7 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
     [isAsked, isCutOff] = [you.deciding && !isSent, false];
     element.hidden = button.hidden = phase === "over";
     fields.disabled = phase === "deciding" && !isAsked;
-    say(notice, you.problem || lapsesInWords(you, draft.form, turnName.toLowerCase()));
+    announce(lapse, you.problem || lapsesInWords(you, draft.form, turnName.toLowerCase()));
     checkDraft();
   }
 
@@ -58,7 +58,7 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
   }
 
   function checkDraft() {
-    say(objection, draft.objection() ?? "");
+    announce(objection, draft.objection() ?? "");
     button.disabled = !isAsked || Boolean(guard || objection.textContent);
   }
 
@@ -98,13 +98,13 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
   return {
     element,
     button,
-    messages: [notice, objection],
+    messages: [lapse, objection],
     show,
     preview: (scene) => (turn && !element.hidden && controls.preview?.(turn, scene)) || scene,
     pick(hit) {
-      const counted = Boolean(turn && !fields.disabled && !element.hidden && controls.pick?.(turn, hit));
-      if (counted) fields.dispatchEvent(new Event(REDRAW));
-      return counted;
+      const wasUsed = Boolean(turn && !fields.disabled && !element.hidden && controls.pick?.(turn, hit));
+      if (wasUsed) fields.dispatchEvent(new Event(REDRAW));
+      return wasUsed;
     },
     /** The socket is lost, and perhaps what was last sent on it. */
     suspend() {
@@ -114,4 +114,4 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
 }
 
 /** A screen reader repeats an alert whenever it is set. */
-const say = (element, text) => element.textContent !== text && (element.textContent = text);
+const announce = (element, text) => element.textContent !== text && (element.textContent = text);

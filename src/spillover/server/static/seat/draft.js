@@ -6,7 +6,14 @@ const SEND_AFTER_MS = 100; // a slider reports far more often than the server wo
 
 /** @param {import("live/types.js").Controls} controls */
 export function drafting(controls, constants, send) {
-  const form = { played: null, draft: null, notes: "", isTouched: false, faults: [], leftOut: null };
+  const form = {
+    played: null,
+    draft: null,
+    notes: "",
+    isTouched: false, // until then, the fallback bot is the better guess at the person's wish
+    faults: [], // the objections to the parts that the server's copy goes without
+    leftOut: null, // what the last turn went without, if its draft was played
+  };
   let turn, timer;
 
   /** Take up the turn that follows `played`: where it was left, or afresh. */
