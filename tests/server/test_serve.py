@@ -21,6 +21,7 @@ from tests.server.clients import Contagion
 from tests.server.solo.sessions import Owner, saved_in
 from tests.server.tables import PATIENCE, causes, dial, eventually, links_in, next_frame, running, socket_url
 from tests.support import command
+from tests.support.model_server import ModelServer, Says
 from tests.support.paths import ROOT
 
 EXAMPLE = ROOT / "examples" / "remote_player.py"
@@ -81,6 +82,20 @@ def test_with_no_game_it_stays_up_until_ctrl_c_and_each_game_gets_a_file(tmp_pat
         ("signals", "complete"),
         ("contagion", "complete"),
     }
+
+
+def test_a_model_that_the_command_named_plays_again_under_one_limit_of_cost(tmp_path):
+    """A game costs 4 dollars, and the limit is 6."""
+    seat = ["--seat", "openai:m", "-o", "price=0,10000", "-o", "max_tokens=100", "--max-cost", 6]
+    with ModelServer(lambda request: Says('{"lockdown": 1, "testing": 1}', tokens=(1, 100))) as model:
+        variables = model.variables() | {"BROWSER": "true"}
+        with running("serve", "contagion", "--solo", *QUICK, *seat, cwd=tmp_path, env=variables) as server:
+            owner = Owner(links_in(server.stdout)["Seat 0"])
+            owner.play("contagion", "idle")
+            owner.start("contagion", "fog", "as in the terminal")
+            owner.play("contagion", "idle")
+            assert (server.wait(PATIENCE), "limit of cost" in server.stderr.read()) == (1, True)
+    assert sorted((each.turn, each.stop_cause) for each in saved_in(tmp_path)) == [(2, "cost limit"), (4, "")]
 
 
 def test_with_out_a_solo_server_exits_after_its_game(tmp_path):

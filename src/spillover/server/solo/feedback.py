@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from spillover.analysis.futures import bots_playing_on
+from spillover.analysis.futures import bots_playing_on, stakes_of
 from spillover.analysis.reviewing import Review, Reviewer
 from spillover.bots.batch import thread_count
-from spillover.bots.builtin import bot_of
+from spillover.bots.builtin import bot_decision, bot_of
 from spillover.bots.rollout import Rollouts
 from spillover.errors import SpilloverError
 from spillover.game import Game
@@ -43,14 +43,19 @@ async def comparison(game: Game, match: AnyMatch, seat: int) -> Json:
 async def review(game: Game, match: AnyMatch, seat: int) -> Json:
     """With the view before each move, and the replay's page with the review in it. It can be cancelled."""
     reviewer = Reviewer.of(game, match, seat, _reference(game, match))
-    stakes = await in_daemon_thread(lambda: reviewer.stakes)  # which may compile, and an exit must not wait for that
+    await in_daemon_thread(partial(_compile, reviewer))  # an exit waits for a pool, and must not wait for this
     pool, turns = ThreadPoolExecutor(thread_count(None)), range(1, len(match.turns) + 1)
     try:
         rows = await asyncio.gather(*(asyncio.wrap_future(pool.submit(reviewer.row, turn)) for turn in turns))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    done = Review(rows, seat, reviewer.reference, stakes, [*reviewer.notes()])
+    done = Review(rows, seat, reviewer.reference, reviewer.stakes, [*reviewer.notes()])
     return await in_daemon_thread(partial(_for_the_page, game, match, done))
+
+
+def _compile(reviewer: Reviewer) -> None:
+    stakes_of(reviewer.game, reviewer.match.config)
+    bot_decision(reviewer.game, reviewer.reference, reviewer.match.at(0), reviewer.seat)
 
 
 def _for_the_page(game: Game, match: AnyMatch, done: Review) -> Json:
