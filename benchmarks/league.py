@@ -1,11 +1,13 @@
-"""Leagues from the command line: many bot episodes stored and ranked, and slow model episodes at once."""
+"""Leagues from the command line: many bot episodes stored and ranked, a file in a seat, and slow model episodes at once."""
 
 import os
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+from benchmarks.released import ROOT, unpacked_release
 from tests.support.command import SPILLOVER, environment
 from tests.support.model_server import ModelServer, Says
 
@@ -14,23 +16,28 @@ EPISODES_A_SEED = 3 * 6 + 1
 MODEL = """
 game = "contagion"
 seeds = {seeds}
-format = "selfplay"
-concurrency = {concurrency}
+format = "{format}"
 references = false
 players.model = {{ seat = "openai:m", base_url = "{url}", price = 0 }}
 """
+FILE = 'game = "contagion"\nseeds = 200\nreferences = false\nplayers.mine = "{file}:decide"'
 
 
-def run(plan):
+def run(plan, source=ROOT / "src"):
     """Wall seconds, CPU seconds and peak megabytes of one `league run`, which ends by printing the standings."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "plan.toml").write_text(plan)
         command, started = [*SPILLOVER, "league", "run", "plan.toml", "--out", "out"], time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, env=environment(), stdout=subprocess.DEVNULL) as process:
+        variables = environment(PYTHONPATH=str(source))
+        with subprocess.Popen(command, cwd=folder, env=variables, stdout=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise RuntimeError("The league failed.")
         return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def run_released(plan):
+    return run(plan, Path(unpacked_release().name, "src"))
 
 
 def bots():
@@ -40,20 +47,30 @@ def bots():
         print(f"{episodes:>9,} bot episodes, stored and ranked: {wall:.1f} s, {cpu:.1f} s of CPU, {megabytes:.0f} MB")
 
 
+def files():
+    """In wall time, since nobody waits for a seat's fork, and so no process is charged its CPU time."""
+    plan = FILE.format(file=ROOT / "examples/leagues/mybot.py")
+    for each in run, run_released:
+        each(plan.replace("200", "1"))  # compiles
+    print(f"1,200 episodes with a file in one seat: {run(plan)[0]:.1f} s; released {run_released(plan)[0]:.1f} s")
+
+
 def models():
     with ModelServer(lambda request: Says('{"lockdown": 2, "testing": 3}', delay=1)) as server:
-        one = run(MODEL.format(seeds=1, concurrency=64, url=server.url()))[0]
-        print(f"1 episode of a model that takes 1 s: {one:.1f} s")
-        for label, plan in {
-            "54 episodes with the model in one seat": MODEL.replace("selfplay", "solo").format(
-                seeds=9, concurrency=64, url=server.url()
-            ),
-            "50 episodes with the model in all six": MODEL.format(seeds=50, concurrency=300, url=server.url()),
+        plan = partial(MODEL.format, url=server.url())
+        for each in run, run_released:
+            each("config.weeks = 4" + plan(seeds=1, format="selfplay"))  # compiles
+        for label, measure in {
+            "1 episode of a model that takes 1 s": partial(run, plan(seeds=1, format="selfplay")),
+            "54 episodes with the model in one seat": partial(run, plan(seeds=9, format="solo")),
+            "50 episodes with the model in all six": partial(run, fifty := plan(seeds=50, format="selfplay")),
+            "  released, with concurrency = 300": partial(run_released, "concurrency = 300" + fifty),
         }.items():
-            wall, cpu, _ = run(plan)
-            print(f"{label}: {wall:.1f} s, {cpu:.1f} s of CPU, {wall / one:.2f} times as long")
+            wall, cpu, _ = measure()
+            print(f"{label}: {wall:.1f} s, {cpu:.1f} s of CPU", flush=True)
 
 
 def main():
     bots()
+    files()
     models()

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any, Protocol, TypeVar
 
 from spillover.config import BaseConfig
-from spillover.engine import BaseSeen, Engine
+from spillover.engine import BaseAction, BaseSeen, Engine
 from spillover.errors import InputError, brief
 from spillover.match import AnyMatch, Decision, Json
 from spillover.recording import Recording
@@ -149,6 +149,9 @@ class Game:
     write_reply: Callable[[Any, Any], Json]
     """`write_reply(seen, action)`: the reply that has the effect of this action."""
 
+    read_bot_action: Callable[[Any], Decision] | None = None
+    """`read_bot_action(action)`: the decision that a silent bot's reply would be read as. It spares writing one."""
+
     results: Callable[[AnyMatch], Json]
     """The results document, with `names`, `scores` and `reason`. The reason is empty until the end."""
 
@@ -176,6 +179,11 @@ class Game:
         """
         module = f"{self.package}.{name}"
         return getattr(import_module(module), name.upper()) if find_spec(module) else None
+
+
+def as_chosen(action: BaseAction) -> Decision:
+    """A game's `read_bot_action`, if its bots' replies are read back as the very same actions."""
+    return Decision(action.to_integers(), source="bot")
 
 
 T = TypeVar("T")

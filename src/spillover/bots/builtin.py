@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from spillover.config import SEED_RANGE
-from spillover.engine import ALL_PARTS, BaseSeen, BaseState
+from spillover.engine import ALL_PARTS, BaseAction, BaseSeen, BaseState
 from spillover.errors import InputError, unknown
 from spillover.game import Bot, Game
 from spillover.games import find_game
@@ -54,6 +54,8 @@ def bot_reply(game: Game, name: str, match: AnyMatch, seat: int) -> Json:
 
 
 def bot_decision(game: Game, name: str, match: AnyMatch, seat: int) -> Decision:
+    if game.read_bot_action and not game.bots[name].say:
+        return game.read_bot_action(_choice(game, name, _seen_by(game, match.state, seat), match.config.seed))
     return replace(game.read_reply(match, seat, bot_reply(game, name, match, seat)), source="bot")
 
 
@@ -70,7 +72,12 @@ def _seen_by(game: Game, state: BaseState, seat: int) -> BaseSeen:
     return seen
 
 
+def _choice(game: Game, name: str, seen: BaseSeen, seed: int) -> BaseAction:
+    action = game.engine.action()
+    game.bots[name].choose(seen, action, dice_for(seed, seen.place, seen.turn))
+    return action
+
+
 def _reply(game: Game, name: str, seen: BaseSeen, seed: int) -> Json:
-    action, chooser = game.engine.action(), game.bots[name]
-    chooser.choose(seen, action, dice_for(seed, seen.place, seen.turn))
-    return game.write_reply(seen, action) | ({"say": chooser.say(seen, action)} if chooser.say else {})
+    action, say = _choice(game, name, seen, seed), game.bots[name].say
+    return game.write_reply(seen, action) | ({"say": say(seen, action)} if say else {})

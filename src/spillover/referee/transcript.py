@@ -142,10 +142,11 @@ class Transcript:
     def keep_up(self, path: Path) -> None:
         """As `save`, but to the file that it last wrote it only adds the entries since."""
         saved = self._saved
-        if not (saved and saved.path == path and path.is_file() and path.stat().st_size == saved.size):
-            return self.save(path)
-        append(path, data := _json_lines(map(Entry.line, self.entries[saved.entries :])))
-        self._saved = _Saved(path, saved.size + len(data), len(self.entries))
+        if saved and saved.path == path and path.is_file() and path.stat().st_size == saved.size:
+            append(path, data := _json_lines(map(Entry.line, self.entries[saved.entries :])))
+            self._saved = _Saved(path, saved.size + len(data), len(self.entries))
+        else:
+            self.save(path)
 
 
 def _json_lines(lines: Iterable[Json]) -> bytes:

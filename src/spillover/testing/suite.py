@@ -3,6 +3,7 @@
 import json
 import pickle
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -60,7 +61,8 @@ class GameSuite:
             while not episode.done:
                 episode.step([player(json.loads(json.dumps(episode.view(seat)))) for seat in range(episode.seats)])
             assert episode.scores == simulate(self.game, fill=name, seeds=[seed])[0].tolist()
-            assert not any(decision.source == "fallback" for turn in episode.decisions for decision in turn)
+            seated = play(self.game, fill=name, seed=seed).decisions
+            assert [tuple(replace(each, source="player") for each in turn) for turn in seated] == episode.decisions
 
     def test_results_depend_on_neither_threads_nor_batch_size(self) -> None:
         table = [[*self.rules.bots][-1]]

@@ -63,11 +63,31 @@ async def drive(requests, slots, seconds, spread=0.0, refuses_past=None, ceiling
     return load
 
 
-def test_it_starts_at_one_table_and_doubles_up_to_its_ceiling(run):
+def test_it_starts_at_one_table_and_grows_ever_faster_up_to_its_ceiling(run):
     load = run(drive(3000, slots=10_000, seconds=1))
     assert max(load.loads[:6]) == 6
     assert max(load.loads) == 512
-    assert load.seconds <= 13
+    assert load.seconds <= 10
+
+
+def test_a_server_that_answers_one_request_at_a_time_is_never_sent_more_than_two_tables(run):
+    assert max(run(drive(600, slots=1, seconds=1)).loads) == 12
+
+
+def test_the_first_of_a_crowd_is_sent_before_the_last_is_written(run):
+    throttle, steps = Throttle(6, 6), []
+
+    async def request(number):
+        async with throttle.slot():
+            steps.append(("written", number))
+            await asyncio.sleep(0)
+            steps.append(("sent", number))
+
+    async def crowd():
+        await asyncio.gather(*map(request, range(6)))
+
+    run(crowd())
+    assert steps.index(("sent", 0)) < steps.index(("written", 5))
 
 
 def test_answers_of_very_different_lengths_are_not_taken_for_a_queue(run):

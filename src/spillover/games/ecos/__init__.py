@@ -3,7 +3,7 @@
 import numpy as np
 
 from spillover.engine import Engine
-from spillover.game import Briefing, Game, ReplayFormat
+from spillover.game import Briefing, Game, ReplayFormat, as_chosen
 from spillover.games.ecos import (
     bots,
     briefing,
@@ -64,6 +64,7 @@ GAME = Game(
     read_view=seen.read_view,
     read_reply=reply.read_reply,
     write_reply=reply.write_reply,
+    read_bot_action=as_chosen,
     results=results.results,
     events=results.events,
     aliases=results.aliases,

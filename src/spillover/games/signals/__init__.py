@@ -72,6 +72,7 @@ GAME = Game(
     read_view=view.read_view,
     read_reply=reply.read_reply,
     write_reply=reply.write_reply,
+    read_bot_action=reply.read_bot_action,
     results=results.results,
     events=results.events,
     aliases=results.aliases,

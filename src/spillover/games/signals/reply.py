@@ -49,6 +49,10 @@ def write_reply(seen: Seen, action: Action) -> Json:
     return {"orders": written_orders(seen.place, action), "say": "", "notes": ""}
 
 
+def read_bot_action(action: Action) -> Decision:
+    return Decision(action.to_integers(), idle=not any(action.rank), source="bot")
+
+
 def written_orders(seat: int, action: Action) -> list[Json]:
     """An action's orders as they came in the reply, each with only the keys that its verb takes."""
     orders = []

@@ -40,14 +40,16 @@ class RememberingSeat(Seat):
         self._known = answers.store.answers(answers.fixture)
 
     async def reply(self, request: Request, attempt: Attempt) -> object:
-        view = hashlib.sha256(json.dumps(request.view()).encode()).hexdigest()[:16]
-        question = AnswerKey(request.turn, self._number, request.rejected is not None, view)
+        view = request.view()
+        digest = hashlib.sha256(json.dumps(view).encode()).hexdigest()[:16]
+        question = AnswerKey(request.turn, self._number, request.rejected is not None, digest)
         if question in self._known:
             return _recall(self._known[question], attempt)
         answers = self._answers
         answers.forecast.check_worth_going_on(answers.fixture)
+        request = replace(request, view=lambda: view, notify=partial(answers.on_notice, self.name))
         try:
-            text = await self._seat.reply(replace(request, notify=partial(answers.on_notice, self.name)), attempt)
+            text = await self._seat.reply(request, attempt)
         except InvalidReplyError as error:
             answers.store.add_answer(answers.fixture, question, replace(attempt, problem=str(error)))
             raise

@@ -22,7 +22,7 @@ def bill_in(response: Response) -> Bill:
     places = [usage, *(part_of(usage, details) for details in _DETAILS)]
 
     def count(*names: str) -> int | None:
-        found = [_amount(place.get(name)) for place in places for name in names]
+        found = [_amount(place[name]) for place in places for name in names if name in place]
         return max((int(amount) for amount in found if amount is not None), default=None)
 
     prompt, output = count("prompt_tokens", "input_tokens"), count("completion_tokens", "output_tokens")

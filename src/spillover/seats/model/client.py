@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import replace
 from typing import NamedTuple
 
-import httpx2
 from pydantic_ai.exceptions import ModelAPIError, UserError
 
 from spillover.match import Json
@@ -28,7 +27,7 @@ class Exchange(NamedTuple):
 
 
 class Client:
-    def __init__(self, options: Model, http: httpx2.AsyncClient) -> None:
+    def __init__(self, options: Model, http: wire.HttpClients) -> None:
         self._options, self._http, self._key = options, http, options.key()
         self._writer = RequestWriter(options, self._key)
         self.has_answered = False
@@ -53,7 +52,7 @@ class Client:
             return Exchange(Fault("lasting", "its request cannot be written", str(error)), Usage())
         attempt.settings = settings_in(request)
         try:
-            response = await wire.send(self._http, request)
+            response = await self._http.send(request)
         except wire.TooLargeError as error:
             return Exchange(Fault("lasting", str(error)), None)
         except wire.BrokenOffError as error:

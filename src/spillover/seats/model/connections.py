@@ -14,9 +14,8 @@ from spillover.seats.model.throttle import Throttle
 from spillover.seats.usage import Usage
 
 if TYPE_CHECKING:
-    import httpx2
-
     from spillover.seats.model.client import Client
+    from spillover.seats.model.wire import HttpClients
 
 REQUESTS_PER_SERVER = 512
 
@@ -43,14 +42,14 @@ class Connections:
         self.account = account or Account()
         self.throttles: dict[str, Throttle] = {}
         self._first, self._ceiling = seats, requests_per_server
-        self._http: httpx2.AsyncClient | None = None
+        self._http: HttpClients | None = None
         self._clients: dict[str, Client] = {}
 
     def client(self, model: Model) -> "Client":
         from spillover.seats.model.client import Client
-        from spillover.seats.model.wire import open_client
+        from spillover.seats.model.wire import HttpClients
 
-        self._http = self._http or open_client()
+        self._http = self._http or HttpClients()
         if (options := model.model_dump_json()) not in self._clients:
             self._clients[options] = Client(model, self._http)
         return self._clients[options]

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 FEWEST_ANSWERS = 4  # in a round, or one long answer would decide it
 SLOWER = 1.5  # a server that queues takes twice as long for twice as many, and one with room no longer
 NOISE_SECONDS = 0.1
+LONGEST_STEP = 8
 SAFE_SHARE = 0.6  # of its time limit, for a request
 
 
@@ -36,6 +37,8 @@ class Round:
 class Throttle:
     """The limit doubles after a round of prompt answers, and halves after a slower one or a burst of refusals.
 
+    Until it first has to halve, its steps grow too: 2, 4 and then 8 times.
+
     A server that queues sends no refusal, so only the time that its answers take can show it. Each round is compared
     with the one before, because how long an answer should take depends on the model, the game and the turn.
     """
@@ -46,8 +49,10 @@ class Throttle:
         self.in_flight = 0
         self._round = Round()
         self._before: Round | None = None
+        self._step, self._has_met_strain = 1, False
         self._refused_at: int | None = None
         self._waiting: deque[asyncio.Future[None]] = deque()
+        self._is_admitting = False
 
     @property
     def waiting(self) -> int:
@@ -82,7 +87,7 @@ class Throttle:
         """The server refused the request for its load, or never got to it."""
         if ticket[0] is self._round:
             self._refused_at = min(self.limit, self._round.most_in_flight)
-            self._start_round(self._refused_at // 2)
+            self._back_off(self._refused_at, self._before)
 
     def _judge(self, finished: Round) -> None:
         before, self._before = self._before or finished, finished
@@ -90,19 +95,32 @@ class Throttle:
         # Fewer requests made for quicker answers, but not yet for safe ones.
         still_queues = slowdown < 1 / SLOWER and finished.safe_load < 2 * load
         if slowdown > SLOWER or still_queues:
-            self._start_round(load // 2)
+            self._back_off(load, before)
             return
-        safe = int(min(2 * load, finished.safe_load, before.safe_load))
+        self._step = 2 if self._has_met_strain else min(2 * self._step, LONGEST_STEP)
+        safe = int(min(self._step * load, finished.safe_load, before.safe_load))
         if self._refused_at is not None:  # creep past a rate limit, since each refusal costs a pause
             safe = min(safe, max(self._refused_at * 3 // 4, load + 1 + load // 8))
         self._start_round(max(self.limit, safe))
+
+    def _back_off(self, load: int, before: Round | None) -> None:
+        """Halve, or go back to the load of the round before if that was less."""
+        self._has_met_strain = True
+        self._start_round(min(load // 2, before.most_in_flight if before else load))
 
     def _start_round(self, limit: int) -> None:
         self.limit, self._round = max(1, min(self.ceiling, limit)), Round()
         self._admit()
 
     def _admit(self) -> None:
-        while self._waiting and self.in_flight < self.limit:
-            if not (place := self._waiting.popleft()).cancelled():
-                place.set_result(None)
-                self.in_flight += 1
+        """One for each pass of the event loop. A crowd would be written and sent in step, all as late as the last."""
+        if self._waiting and self.in_flight < self.limit and not self._is_admitting:
+            self._is_admitting = True
+            self._waiting[0].get_loop().call_soon(self._admit_next)
+
+    def _admit_next(self) -> None:
+        if self.in_flight < self.limit and not (place := self._waiting.popleft()).cancelled():
+            place.set_result(None)
+            self.in_flight += 1
+        self._is_admitting = False
+        self._admit()

@@ -5,10 +5,12 @@ import os
 import re
 import socket
 import ssl
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 import httpx2
@@ -42,10 +44,30 @@ class Response:
     """Empty unless the text is a JSON object."""
 
 
+class HttpClients:
+    """One for each request in flight, since a client goes through all its connections several times for each."""
+
+    def __init__(self) -> None:
+        open_client()  # so that a bad proxy or certificate is refused before play
+        self._idle: defaultdict[bytes, list[httpx2.AsyncClient]] = defaultdict(list)
+
+    async def send(self, request: httpx2.Request) -> Response:
+        idle = self._idle[request.url.netloc]
+        http = idle.pop() if idle else open_client()
+        try:
+            return await send(http, request)
+        finally:
+            idle.append(http)
+
+    async def aclose(self) -> None:
+        for http in chain(*self._idle.values()):
+            await http.aclose()
+
+
 def open_client() -> httpx2.AsyncClient:
-    file, limits = os.environ.get("SSL_CERT_FILE"), httpx2.Limits(max_connections=None, max_keepalive_connections=None)
+    file = os.environ.get("SSL_CERT_FILE")
     try:
-        return httpx2.AsyncClient(verify=_certificates(file, os.environ.get("SSL_CERT_DIR")), limits=limits)
+        return httpx2.AsyncClient(verify=_certificates(file, os.environ.get("SSL_CERT_DIR")))
     except OSError as error:
         raise SeatError(f"no certificates can be read from SSL_CERT_FILE, {file} ({error.strerror})") from None
     except (ValueError, httpx2.InvalidURL):  # not repeated, since a proxy's address can hold a password
