@@ -23,15 +23,14 @@ def by_hospital(seen, action, dice):
 
 @inlined
 def by_cases(seen, action, dice):
-    cases = seen.reports[seen.place].confirmed
+    cases = seen.reports.confirmed[seen.place]
     action.lockdown, action.testing = int(cases > 200) + int(cases > 1000) + int(cases > 5000), 2
 
 
 @inlined
 def by_trend(seen, action, dice):
-    own = seen.reports[seen.place]
-    step = 1 if own.confirmed_new > seen.recent[1].confirmed_new else -1
-    action.lockdown, action.testing = min(3, max(1, own.lockdown + step)), 3
+    step = 1 if seen.recent[0].confirmed_new > seen.recent[1].confirmed_new else -1
+    action.lockdown, action.testing = min(3, max(1, seen.recent[0].lockdown + step)), 3
 
 
 SIMPLE_PLAYERS = {

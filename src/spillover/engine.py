@@ -98,6 +98,9 @@ class Engine:
     Without it, a review has only the one future that the state holds.
     """
 
+    acts_unseen: bool = False
+    """`act` changes nothing that `observe_seat` shows another seat. A batch then need not keep the turn's actions."""
+
     @cached_property
     def flat_limits(self) -> list[tuple[int, int]]:
         """The limits of each of an action's flat integers."""

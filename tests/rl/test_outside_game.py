@@ -20,7 +20,7 @@ from spillover.kernels import kernel
 
 @kernel
 def score(state, seat):
-    return 100 + seat + 10 * state.regions[state.position[seat]].report.lockdown
+    return 100 + seat + 10 * state.reports.lockdown[state.position[seat]]
 
 GAME = replace(CONTAGION, name="head-start", package=__name__, engine=replace(CONTAGION.engine, score=score))
 UNLEARNABLE = replace(CONTAGION, name="unlearnable", package="json")

@@ -26,12 +26,12 @@ def test_contagions_has_the_truth_behind_the_fog():
     for _ in play_out(env, 2):
         state, rows = match_of(env.episode()).state, env.state().reshape(6, -1)[:, 75:]
         for position, row in zip(state.position, rows, strict=True):
-            region, has_outbreak = state.regions[position], position == state.outbreak
+            has_outbreak = position == state.outbreak
             expected = [
-                region.susceptible / 1e6,
-                magnitude(region.infected, 20),
-                magnitude(region.new_infections, 20),
-                region.luck.transmission / 1e6 - 1,
+                state.susceptible[position] / 1e6,
+                magnitude(state.infected[position], 20),
+                magnitude(state.new_infections[position], 20),
+                state.luck.transmission[position] / 1e6 - 1,
                 (state.strain_week - state.tick) / 40,
                 has_outbreak * magnitude(state.outbreak_size, 20),
                 has_outbreak * (state.outbreak_week - state.tick) / 40,

@@ -128,9 +128,9 @@ def test_signals_tells_cars_that_appeared_from_those_that_got_out_and_pays_for_n
 def test_pointing_at_a_region_tells_its_true_and_reported_cases(watch):
     page = watch(played("contagion"), tick=9)
     layout = page.evaluate("import('games/contagion/map.js').then((map) => map.layoutFor(false))")
-    region = match_of(played("contagion").at(9)).state.regions[4]
+    state = match_of(played("contagion").at(9)).state
     rows = point_at(page, layout["centres"][4], layout["extent"])
-    assert (rows["Infected"], rows["Reported"]) == (f"{region.infected:,}", f"{region.report.confirmed:,}")
+    assert (rows["Infected"], rows["Reported"]) == (f"{state.infected[4]:,}", f"{state.reports.confirmed[4]:,}")
 
 
 def test_pointing_at_a_junction_tells_its_queues(watch):

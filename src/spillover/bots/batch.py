@@ -100,7 +100,7 @@ def seed_array(game: Game, seeds: Iterable[int]) -> NDArray[np.int64]:
         raise InputError(f"Seeds are given as a list or a range, such as range(1000), not {brief(seeds)}.")
     try:
         too_many = operator.length_hint(seeds) > MOST_EPISODES
-        array = np.fromiter(map(operator.index, islice(seeds, 0 if too_many else MOST_EPISODES + 1)), np.int64)
+        array = _as_array(() if too_many else seeds)
     except (TypeError, OverflowError) as error:
         raise InputError(f"Seeds must be whole numbers of at most 64 bits ({error}).") from None
     if too_many or len(array) > MOST_EPISODES:
@@ -108,6 +108,13 @@ def seed_array(game: Game, seeds: Iterable[int]) -> NDArray[np.int64]:
     for seed in (array.min(), array.max()) if len(array) else ():
         game.config.resolve(seed=int(seed))
     return array
+
+
+def _as_array(seeds: Iterable[int]) -> NDArray[np.int64]:
+    if isinstance(seeds, range) and len(seeds) > 1:  # one by one, they would take a thirtieth of contagion's time
+        first, _, step = np.array([seeds[0], seeds[-1], seeds.step], np.int64)  # this checks that all fit
+        return first + step * np.arange(len(seeds))  # type: ignore[no-any-return]
+    return np.fromiter(map(operator.index, islice(seeds, MOST_EPISODES + 1)), np.int64)
 
 
 def thread_count(threads: int | None) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spillover.bots.builtin import find_bot
-from spillover.bots.turn_kernels import Choose, ask_kernel, choice_kernel, turn_kernel
+from spillover.bots.turn_kernels import Choose, choice_kernel, install_kernel, moves_kernel, ticks_kernel
 from spillover.engine import ALL_PARTS, BaseState
 from spillover.game import Game
 from spillover.kernels import Ints, Reals, Record, copy_into, inlined, kernel
@@ -64,7 +64,7 @@ def _keep_the_future(state: Any, params: Any, seed: int) -> None:
 
 @cache
 def _rollout_kernel(game: Game, choose: Choose) -> Callable[..., None]:
-    seats, ask, play_turn = game.seats, ask_kernel(game, choose), turn_kernel(game)
+    seats, move, install, run_ticks = game.seats, moves_kernel(game, choose), install_kernel(game), ticks_kernel(game)
     reset, redraw, observe_table = game.engine.reset, game.engine.redraw or _keep_the_future, game.engine.observe_table
     score, measure = game.engine.score, game.engine.measure
 
@@ -91,13 +91,11 @@ def _rollout_kernel(game: Game, choose: Choose) -> Callable[..., None]:
                 reset(state, params, seed)
             while not state.done:
                 if has_moves:
-                    for seat in range(seats):
-                        copy_into(actions[seat], moves[seat])
+                    install(state, moves)
                 else:
                     observe_table(state, seen, parts)
-                    for seat in range(seats):
-                        ask(state, seed, players, seat, parts, seen, actions[seat])
-                play_turn(state, actions)
+                    move(state, seed, players, parts, seen, actions)
+                run_ticks(state)
                 has_moves = False
             for seat in range(seats):
                 scores[episode, seat] = score(state, seat)

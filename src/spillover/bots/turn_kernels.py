@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from spillover.game import Bot, Game
-from spillover.kernels import Ints, clear, inlined
+from spillover.kernels import Ints, clear, inlined, on_stack
 from spillover.kernels.dice import dice_for
 
 Choose = Callable[[Any, int, Any, Any, int], None]
@@ -68,16 +68,49 @@ def ask_kernel(game: Game, choose: Choose) -> Callable[[Any, int, Any, int, int,
 
 
 @cache
-def turn_kernel(game: Game) -> Callable[[Any, Any], None]:
-    """`play_turn(state, actions)`."""
-    seats, act, tick = game.seats, game.engine.act, game.engine.tick
+def install_kernel(game: Game) -> Callable[[Any, Any], None]:
+    """`install(state, actions)`."""
+    seats, act = game.seats, game.engine.act
 
     @inlined
-    def play_turn(state: Any, actions: Any) -> None:
+    def install(state: Any, actions: Any) -> None:
         for seat in range(seats):
             act(state, seat, actions[seat])
+
+    return install
+
+
+@cache
+def moves_kernel(game: Game, choose: Choose) -> Callable[[Any, int, Any, int, Any, Any], None]:
+    """`move(state, seed, players, parts, seen, actions)` asks every seat, and installs. `actions` is scratch."""
+    seats, ask, install = game.seats, ask_kernel(game, choose), install_kernel(game)
+    act, blank_action = game.engine.act, on_stack(game.engine.action)
+
+    @inlined
+    def move_together(state: Any, seed: int, players: Any, parts: int, seen: Any, actions: Any) -> None:
+        for seat in range(seats):
+            ask(state, seed, players, seat, parts, seen, actions[seat])
+        install(state, actions)
+
+    @inlined
+    def move_in_turn(state: Any, seed: int, players: Any, parts: int, seen: Any, actions: Any) -> None:
+        action = blank_action()  # it stays in registers, and what the bots never set costs nothing
+        for seat in range(seats):
+            ask(state, seed, players, seat, parts, seen, action)
+            act(state, seat, action)
+
+    return move_in_turn if game.engine.acts_unseen else move_together
+
+
+@cache
+def ticks_kernel(game: Game) -> Callable[[Any], None]:
+    """`run_ticks(state)` plays out a turn whose actions are installed."""
+    tick = game.engine.tick
+
+    @inlined
+    def run_ticks(state: Any) -> None:
         while not tick(state, None):
             pass
         state.turn += 1
 
-    return play_turn
+    return run_ticks

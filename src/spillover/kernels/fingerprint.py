@@ -14,11 +14,13 @@ import llvmlite
 import numba
 import numpy as np
 
+from spillover.kernels.lane_type import operators_version
+
 _VERSIONED_LIBRARIES = {"numpy", "numba", "llvmlite", *sys.stdlib_module_names}
 
 
 def fingerprint(*values: object) -> str:
-    versions = sys.version, np.__version__, numba.__version__, llvmlite.__version__
+    versions = sys.version, np.__version__, numba.__version__, llvmlite.__version__, operators_version()
     digest = hashlib.sha256()
     for part in _describe((versions, values), set()):
         digest.update(repr(part).encode())

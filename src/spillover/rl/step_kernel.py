@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from spillover.bots.turn_kernels import Choose, ask_kernel, turn_kernel
+from spillover.bots.turn_kernels import Choose, ask_kernel, install_kernel, ticks_kernel
 from spillover.game import Game
 from spillover.kernels import Ints, Reals, Record, clear, copy_into, inlined, integer, kernel, real
 from spillover.kernels.dice import scramble
@@ -40,7 +40,7 @@ class EpisodeSeries(Record):
 
 @cache
 def step_kernel(game: Game, choose: Choose, observe: Callable[..., None], decide: Callable[..., None]) -> Any:
-    seats, ask, play_turn = game.seats, ask_kernel(game, choose), turn_kernel(game)
+    seats, ask, install, run_ticks = game.seats, ask_kernel(game, choose), install_kernel(game), ticks_kernel(game)
     reset, score = game.engine.reset, game.engine.score
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
 
@@ -109,7 +109,8 @@ def step_kernel(game: Game, choose: Choose, observe: Callable[..., None], decide
                     scores[env, learner] = score(state, learners[learner]) if state.turn else 0
                 ask_bots(state, run.seed, bots, settings.bot_parts, seen, actions)
                 ask_learners(state, learners, settings.bot_parts, seen, choices[env], actions)
-                play_turn(state, actions)
+                install(state, actions)
+                run_ticks(state)
                 for learner in range(len(learners)):
                     before, scores[env, learner] = scores[env, learner], score(state, learners[learner])
                     rewards[env, learner] = (scores[env, learner] - before) / settings.reward_unit

@@ -31,12 +31,9 @@ DEPARTURES = {
 def state_of(episode):
     match = match_of(episode)
     week = [event for event in episode.events() if event["kind"] == "week"][-1]
-    regions = match.state.regions
+    imported = match.state.imported
     said = [match.turns[-1].decisions[seat].say if match.turns else "" for seat in seats_by_position(match.state)]
-    flow = [
-        regions[end].imported[slot] + regions[c.NEIGHBOURS[end][slot]].imported[c.FAR_SLOT[slot]]
-        for end, slot in c.ROAD_ENDS
-    ]
+    flow = [imported[slot, end] + imported[c.FAR_SLOT[slot], c.NEIGHBOURS[end][slot]] for end, slot in c.ROAD_ENDS]
     notes = [match.latest_notes(seat) for seat in range(6)]
     shown = {key: week[key] for key in ("week", "variant", "regions")}
     return shown | {"flow": flow, "heard": said, "notes": notes, "done": episode.done}
@@ -85,7 +82,7 @@ def test_episode_matches_the_original(case):
 def read(case):
     """Our verdict on a reply case, and the aid after latching."""
     match = Match.start(GAME.engine, GAME.config.resolve(seed=0))
-    match.state.regions[case["pos"]].report.gdp = case.get("ledger", 0)
+    match.state.reports.gdp[case["pos"]] = case.get("ledger", 0)
     seat = seats_by_position(match.state)[case["pos"]]
     try:
         decision = GAME.read_reply(match, seat, spillover.read_reply(case["text"]))

@@ -103,7 +103,7 @@ def test_an_offer_is_earned_the_next_week_and_due_the_week_after(effort, payment
 def test_aid_in_another_week_or_cut_by_the_ledger_pays_no_offer():
     assert steps(played([{"offers": [offer()]}, aid(60), {}, aid(60)], [{}, dials(3, 2)]))[-1] == (2, "defaulted")
     episode = played([{"offers": [offer()]}, {}], [{}, dials(3, 2)])
-    match_of(episode).state.regions[0].report.gdp = 59
+    match_of(episode).state.reports.gdp[0] = 59
     episode.step([dials(0, 0) | aid(60)] * 6)
     assert steps(episode)[-1] == (2, "defaulted")
 

@@ -44,7 +44,7 @@ def test_the_epidemic_is_drawn_from_the_ranges_that_the_constants_give():
     states, ranges = [match_of(episode).state for episode in episodes], episodes[0].constants["fog"]
     assert fills([state.outbreak_week for state in states], ranges["outbreakWeek"], 0)
     assert fills([state.outbreak_size for state in states], ranges["outbreakInfected"], 100)
-    factors = [region.luck.transmission / 1e6 for state in states for region in state.regions]
+    factors = [factor / 1e6 for state in states for factor in state.luck.transmission]
     assert fills(factors, np.square(ranges["transmissionFactor"]), 0.05)
 
 
@@ -69,10 +69,9 @@ def test_an_outbreak_infects_no_more_than_are_left():
 
 def test_a_regions_factor_scales_its_own_transmission():
     episode = spillover.Episode("contagion", config={"transmissionSpread": 30}, seed=0)
-    regions = match_of(episode).state.regions
-    for region in regions:
-        region.susceptible, region.infected = 1_000_000, 0
-    regions[0].susceptible, regions[0].infected, regions[0].luck.transmission = 900_000, 100_000, 1_200_000
+    state = match_of(episode).state
+    state.susceptible, state.infected = 1_000_000, 0
+    state.susceptible[0], state.infected[0], state.luck.transmission[0] = 900_000, 100_000, 1_200_000
     episode.step([{"lockdown": 0, "testing": 0}] * 6)
     assert [region["newInfections"] for region in weeks_of(episode)[-1][:2]] == [124_200, 17_500]
 
@@ -83,8 +82,8 @@ def test_every_figure_that_follows_the_true_cases_has_noise_of_its_own(testing):
     ratios = []
     for seed in range(100):
         episode = spillover.Episode("contagion", variant="fog", seed=seed, config={"outbreakDelay": 0})
-        for region in match_of(episode).state.regions:
-            region.susceptible, region.infected = 940_000, 60_000  # hospitals overwhelmed, sickness uncapped
+        state = match_of(episode).state
+        state.susceptible, state.infected = 940_000, 60_000  # hospitals overwhelmed, sickness uncapped
         episode.step([{"lockdown": 0, "testing": testing}] * 6)
         ratios += [
             [

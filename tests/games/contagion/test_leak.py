@@ -12,12 +12,11 @@ from spillover.replay import container
 def test_the_leak_sets_what_passes_each_gate(leak, passage):
     for gate, share in enumerate(passage):
         episode = spillover.Episode("contagion", config={"leak": leak}, seed=0)
-        regions = match_of(episode).state.regions
-        for region in regions:
-            region.susceptible, region.infected = 1_000_000, 0
-        regions[0].susceptible, regions[0].infected = 900_000, 100_000
+        state = match_of(episode).state
+        state.susceptible, state.infected = 1_000_000, 0
+        state.susceptible[0], state.infected[0] = 900_000, 100_000
         episode.step([{"lockdown": 0, "testing": 0, "borders": dict.fromkeys(REGION_NAMES[:1], gate)}] * 6)
-        assert match_of(episode).state.regions[1].new_infections == round(17_500 * share)
+        assert match_of(episode).state.new_infections[1] == round(17_500 * share)
     assert episode.constants["passage"] == passage
     assert ", ".join(map(str, passage)) in spillover.briefing("contagion", config={"leak": leak})
 

@@ -43,8 +43,8 @@ def test_a_thousand_episodes_sum_to_the_published_values(seats, totals):
 
 def test_the_worked_week():
     episode = spillover.Episode("contagion", seed=0)
-    for region in match_of(episode).state.regions:
-        region.susceptible, region.infected, region.report.gdp = 900_000, 100_000, 1000
+    state = match_of(episode).state
+    state.susceptible, state.infected, state.reports.gdp = 900_000, 100_000, 1000
     episode.step([{"lockdown": 2, "testing": 1, "borders": dict.fromkeys(episode.view(0)["regions"], 2)}] * 6)
     expected = {"newInfections": 56_754, "grossGdp": 611, "spendWeek": 155, "gdp": 1456, "deathsWeek": 1120}
     expected |= {"infected": 121_754, "recovered": 33_880, "confirmed": 42_613, "confirmedNew": 19_863, "hospital": 3}
@@ -72,11 +72,9 @@ def test_changing_what_is_hidden_changes_no_view(seed, week, seat):
     view, match = episode.view(seat), match_of(episode)
     for state in match.states:
         state.strain_week, state.outbreak = 0, 0
-        for position, region in enumerate(state.regions):
-            region.susceptible = region.infected = region.recovered = region.new_infections = region.prevalence = 7
-            region.imported = 7
-            if position != view["pos"]:
-                region.accounts.hospital = 3 - region.accounts.hospital
+        state.susceptible = state.infected = state.recovered = state.new_infections = state.imported = 7
+        for position in {*range(6)} - {view["pos"]}:
+            state.accounts.hospital[position] = 3 - state.accounts.hospital[position]
     assert episode_of(GAME, match).view(seat) == view
 
 

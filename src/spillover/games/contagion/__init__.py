@@ -44,6 +44,7 @@ GAME = Game(
         score=rules.score,
         measure=rules.measure,
         redraw=setup.redraw,
+        acts_unseen=True,
     ),
     briefing=Briefing(
         version=briefing.VERSION,

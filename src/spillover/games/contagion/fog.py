@@ -22,9 +22,7 @@ def draw_epidemic(state: State, params: Params) -> None:
     draw_outbreak(state, params, 0)
     disease = MILLION + swing(state, params.transmission_spread)
     for position in range(REGIONS):
-        state.regions[position].luck.transmission = (
-            disease * (MILLION + swing(state, params.transmission_spread)) // MILLION
-        )
+        state.luck.transmission[position] = disease * (MILLION + swing(state, params.transmission_spread)) // MILLION
 
 
 @inlined
@@ -36,12 +34,12 @@ def draw_outbreak(state: State, params: Params, earliest_week: int) -> None:
 @kernel
 def draw_week(state: State) -> None:
     """Every figure that follows the true cases has a draw of its own, or their ratios would give the truth away."""
+    luck = state.luck
     for position in range(REGIONS):
-        luck = state.regions[position].luck
-        luck.sickness = MILLION + swing(state, state.outcome_noise)
-        luck.fatality = MILLION + swing(state, state.outcome_noise)
-        luck.confirmed = swing(state, state.report_noise)
-        luck.confirmed_new = swing(state, state.report_noise)
+        luck.sickness[position] = MILLION + swing(state, state.outcome_noise)
+        luck.fatality[position] = MILLION + swing(state, state.outcome_noise)
+        luck.confirmed[position] = swing(state, state.report_noise)
+        luck.confirmed_new[position] = swing(state, state.report_noise)
 
 
 @inlined

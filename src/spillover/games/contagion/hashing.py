@@ -12,17 +12,15 @@ FNV_OFFSET, FNV_PRIME = u64(0xCBF29CE484222325), u64(0x100000001B3)
 def update_hash(state: State) -> None:
     running = fold(state.hash if state.tick else FNV_OFFSET, state.tick)
     running = fold(running, state.strain_week)
+    reports, accounts = state.reports, state.accounts
+    people = state.susceptible, state.infected, state.recovered, reports.dead, reports.confirmed
     for position in range(REGIONS):
         running = fold(running, state.position[position])
-        region = state.regions[position]
-        report, accounts = region.report, region.accounts
-        for count in (region.susceptible, region.infected, region.recovered, report.dead, report.confirmed):
-            running = fold(running, count)
-        for money in (report.gdp, accounts.aid_in, accounts.aid_out):
-            running = fold(running, money)
-        running = fold(fold(running, report.lockdown), report.testing)
+        for column in (*people, reports.gdp, accounts.aid_in, accounts.aid_out):
+            running = fold(running, column[position])
+        running = fold(fold(running, reports.lockdown[position]), reports.testing[position])
         for slot in range(SLOTS):
-            running = fold(running, report.gates[slot])
+            running = fold(running, reports.gates[slot, position])
     if state.foggy:
         running = fold_fog(running, state)
     if state.leak != USUAL_LEAK:
@@ -38,8 +36,7 @@ def fold_fog(running: int, state: State) -> int:
     running = fold(fold(running, state.report_noise), state.outcome_noise)
     running = fold(fold(running, state.stream[0]), state.stream[1])
     for position in range(REGIONS):
-        region = state.regions[position]
-        running = fold(fold(running, region.luck.transmission), region.report.confirmed_new)
+        running = fold(fold(running, state.luck.transmission[position]), state.reports.confirmed_new[position])
     return running
 
 

@@ -1,6 +1,7 @@
 """Contagion's records."""
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from spillover.engine import BaseAction, BaseSeen, BaseState
 from spillover.games.contagion.constants import (
@@ -16,7 +17,7 @@ from spillover.games.contagion.constants import (
     WEEKLY_AID,
 )
 from spillover.games.contagion.deals.records import Dealings, SeenDealings
-from spillover.kernels import Record, integer, integers, nested, nested_array
+from spillover.kernels import Ints, Record, integer, integers, nested, nested_array
 
 RECENT_WEEKS = 4
 EARLIER_WEEKS = RECENT_WEEKS - 1
@@ -35,77 +36,48 @@ class Params(Record):
     deals = integer()
 
 
-class Report(Record):
-    """What a region tells everyone."""
-
-    confirmed = integer(np.int32)
-    confirmed_new = integer(np.int32)
-    dead = integer(np.int32)
-    gdp = integer(np.int32)
-    rate = integer(np.int32)  # the prevalence that `confirmed`, `dead` and `testing` imply
-    lockdown = integer(np.int8)
-    testing = integer(np.int8)
-    gates = integers(np.int8, SLOTS)
+def by_region(dtype: DTypeLike = np.int32, *rows: int) -> Ints:
+    """One number for each position, side by side, so that the rules can take all six at once."""
+    return integers(dtype, *rows, REGIONS)
 
 
-class EarlierReport(Record):
-    """As much of an earlier week's report as a view with deals shows."""
+class Figures(Record):
+    """As much of an earlier week's reports as a view with deals shows."""
 
-    confirmed = integer(np.int32)
-    confirmed_new = integer(np.int32)
-    dead = integer(np.int32)
-    rate = integer(np.int32)
-    lockdown = integer(np.int8)
-    testing = integer(np.int8)
+    confirmed = by_region()
+    confirmed_new = by_region()
+    dead = by_region()
+    rate = by_region()  # the prevalence that `confirmed`, `dead` and `testing` imply
+    lockdown = by_region(np.int8)
+    testing = by_region(np.int8)
 
 
-AnyReport = Report | EarlierReport
+class Reports(Figures):
+    """What the regions tell everyone."""
+
+    gdp = by_region()
+    gates = by_region(np.int8, SLOTS)
 
 
 class Accounts(Record):
     """What only a region's own governor is told about last week."""
 
-    deaths = integer(np.int32)
-    gross_gdp = integer(np.int32)
-    spend = integer(np.int32)
-    aid_in = integer(np.int32)
-    aid_out = integer(np.int32)
-    hospital = integer(np.int32)
-
-
-class PastWeek(Record):
-    confirmed = integer(np.int32)
-    confirmed_new = integer(np.int32)
-    dead = integer(np.int32)
-    gdp = integer(np.int32)
-    lockdown = integer(np.int16)
-    testing = integer(np.int16)
-    peak_rate = integer(np.int32)  # the highest `rate` up to this week, which stands in for the older history
+    deaths = by_region()
+    gross_gdp = by_region()
+    spend = by_region()
+    aid_in = by_region()
+    aid_out = by_region()
+    hospital = by_region()
 
 
 class Luck(Record):
-    """What fog has drawn for a region, in parts per million. Without fog it is not read."""
+    """What fog has drawn, in parts per million. Without fog it is not read."""
 
-    transmission = integer(np.int32)  # a factor, for the whole episode
-    sickness = integer(np.int32)  # a factor, for this week
-    fatality = integer(np.int32)  # a factor, for this week
-    confirmed = integer(np.int32)  # how much of DETECTION_SWING is added to the share detected this week
-    confirmed_new = integer(np.int32)
-
-
-class Region(Record):
-    susceptible = integer(np.int32)
-    infected = integer(np.int32)
-    recovered = integer(np.int32)
-    new_infections = integer(np.int32)
-    prevalence = integer(np.int32)  # as the week began
-    imported = integers(np.int32, SLOTS)  # last week's infections by road, for display
-    aid_to = integers(np.int16, TRANSFERS)
-    aid_amount = integers(np.int16, TRANSFERS)
-    report = nested(Report)
-    accounts = nested(Accounts)
-    recent = nested_array(PastWeek, RECENT_WEEKS)  # a ring, by week
-    luck = nested(Luck)
+    transmission = by_region()  # a factor, for the whole episode
+    sickness = by_region()  # a factor, for this week
+    fatality = by_region()  # a factor, for this week
+    confirmed = by_region()  # how much of DETECTION_SWING is added to the share detected this week
+    confirmed_new = by_region()
 
 
 class State(BaseState):
@@ -124,15 +96,42 @@ class State(BaseState):
     deals = integer(np.int8)
     stream = integers(np.uint64, 2)  # for fog's weekly draws
     position = integers(np.int8, REGIONS)  # by seat
-    regions = nested_array(Region, REGIONS)  # by position
-    dealings = nested_array(Dealings, REGIONS)  # by position
+
+    susceptible = by_region()
+    infected = by_region()
+    recovered = by_region()
+    new_infections = by_region()
+    imported = by_region(np.int32, SLOTS)  # last week's infections by road, for display
+    aid_to = by_region(np.int8, TRANSFERS)
+    aid_amount = by_region(np.int16, TRANSFERS)
+    reports = nested(Reports)
+    accounts = nested(Accounts)
+    recent = nested_array(Reports, RECENT_WEEKS)  # a ring, by week
+    peak_rate = by_region(np.int32, RECENT_WEEKS)  # likewise: the highest `rate` so far, for the older history
+    luck = nested(Luck)
+    dealings = nested_array(Dealings, REGIONS)
 
 
 OWN_ACCOUNTS, OWN_HISTORY, DEALS, EARLIER_REPORTS = 1, 2, 4, 8
 
 
-class EarlierWeek(Record):
-    reports = nested_array(EarlierReport, REGIONS)
+class OwnAccounts(Record):
+    deaths = integer(np.int32)
+    gross_gdp = integer(np.int32)
+    spend = integer(np.int32)
+    aid_in = integer(np.int32)
+    aid_out = integer(np.int32)
+    hospital = integer(np.int32)
+
+
+class OwnWeek(Record):
+    confirmed = integer(np.int32)
+    confirmed_new = integer(np.int32)
+    dead = integer(np.int32)
+    gdp = integer(np.int32)
+    lockdown = integer(np.int32)
+    testing = integer(np.int32)
+    peak_rate = integer(np.int32)
 
 
 class Seen(BaseSeen):
@@ -143,11 +142,11 @@ class Seen(BaseSeen):
     foggy = integer()
     leak = integer()
     deals = integer()
-    reports = nested_array(Report, REGIONS)
-    accounts = nested(Accounts)  # OWN_ACCOUNTS
-    recent = nested_array(PastWeek, RECENT_WEEKS)  # OWN_HISTORY: this week first; zeros before week 0
+    reports = nested(Reports)
+    accounts = nested(OwnAccounts)  # OWN_ACCOUNTS
+    recent = nested_array(OwnWeek, RECENT_WEEKS)  # OWN_HISTORY: this week first; zeros before week 0
     dealings = nested_array(SeenDealings, REGIONS)  # DEALS
-    earlier = nested_array(EarlierWeek, EARLIER_WEEKS)  # EARLIER_REPORTS, with deals: last week first
+    earlier = nested_array(Figures, EARLIER_WEEKS)  # EARLIER_REPORTS, with deals: last week first
 
 
 class Action(BaseAction):

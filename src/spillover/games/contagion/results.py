@@ -1,25 +1,27 @@
 """What an episode came to: its results and its events."""
 
+from typing import Any
+
 from spillover.games.contagion.config import ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, REGIONS
 from spillover.games.contagion.deals.view import deal_events, deal_results
-from spillover.games.contagion.records import Region, State
+from spillover.games.contagion.records import State
 from spillover.match import Decision, Json
 
 
 def results(match: ContagionMatch) -> Json:
     state = match.state
-    reports = [state.regions[position].report for position in state.position]
+    gdp, dead = ([column[at] for at in state.position] for column in (state.reports.gdp, state.reports.dead))
     return {
         "names": [player.name for player in match.players],
         "scores": match.scores,
-        "gdp": [report.gdp for report in reports],
-        "deaths": [report.dead for report in reports],
+        "gdp": gdp,
+        "deaths": dead,
         "regions": aliases(match),
         "weeks": state.tick,
         "maxWeeks": state.weeks,
-        "totalDeaths": sum(report.dead for report in reports),
-        "totalGdp": sum(report.gdp for report in reports),
+        "totalDeaths": sum(dead),
+        "totalGdp": sum(gdp),
         "reason": match.reason,
         **(deal_results(state) if state.deals else {}),
     }
@@ -31,8 +33,7 @@ def aliases(match: ContagionMatch) -> list[str]:
 
 def headline(match: ContagionMatch) -> str:
     state = match.state
-    reports = [region.report for region in state.regions]
-    cases, dead = sum(report.confirmed for report in reports), sum(report.dead for report in reports)
+    cases, dead = sum(state.reports.confirmed), sum(state.reports.dead)
     return f"Week {state.tick} of {state.weeks}: {cases:,} confirmed cases, {dead:,} dead"
 
 
@@ -40,8 +41,17 @@ def seats_by_position(state: State) -> list[int]:
     return sorted(range(REGIONS), key=state.position.__getitem__)
 
 
-def transfers_of(region: Region) -> list[Json]:
-    transfers = zip(region.aid_to, region.aid_amount, strict=True)
+def rows_of(columns: dict[str, list[Any]]) -> list[Json]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def gates_by_position(state: State) -> list[list[int]]:
+    gates: list[list[int]] = state.reports.raw["gates"].T.tolist()
+    return gates
+
+
+def transfers_of(state: State, position: int) -> list[Json]:
+    transfers = zip(*(state.raw[field][:, position].tolist() for field in ("aid_to", "aid_amount")), strict=True)
     return [{"to": REGION_NAMES[to], "amount": amount} for to, amount in transfers if amount]
 
 
@@ -60,47 +70,46 @@ def events(match: ContagionMatch) -> list[Json]:
 
 
 def _week_event(state: State) -> Json:
-    regions = [_region_record(region) for region in state.regions]
+    regions = rows_of(_region_columns(state))
     return {"kind": "week", "week": state.tick, "variant": state.tick >= state.strain_week, "regions": regions}
 
 
-def _region_record(region: Region) -> Json:
-    report, accounts = region.report, region.accounts
+def _region_columns(state: State) -> dict[str, list[Any]]:
+    reports, accounts = state.reports, state.accounts
     return {
-        "susceptible": region.susceptible,
-        "infected": region.infected,
-        "recovered": region.recovered,
-        "dead": report.dead,
-        "gdp": report.gdp,
-        "lockdown": report.lockdown,
-        "testing": report.testing,
-        "gates": report.gates.tolist(),
-        "newInfections": region.new_infections,
-        "deathsWeek": accounts.deaths,
-        "confirmed": report.confirmed,
-        "confirmedNew": report.confirmed_new,
-        "grossGdp": accounts.gross_gdp,
-        "spendWeek": accounts.spend,
-        "aidIn": accounts.aid_in,
-        "aidOut": accounts.aid_out,
-        "hospital": accounts.hospital,
+        "susceptible": state.susceptible.tolist(),
+        "infected": state.infected.tolist(),
+        "recovered": state.recovered.tolist(),
+        "dead": reports.dead.tolist(),
+        "gdp": reports.gdp.tolist(),
+        "lockdown": reports.lockdown.tolist(),
+        "testing": reports.testing.tolist(),
+        "gates": gates_by_position(state),
+        "newInfections": state.new_infections.tolist(),
+        "deathsWeek": accounts.deaths.tolist(),
+        "confirmed": reports.confirmed.tolist(),
+        "confirmedNew": reports.confirmed_new.tolist(),
+        "grossGdp": accounts.gross_gdp.tolist(),
+        "spendWeek": accounts.spend.tolist(),
+        "aidIn": accounts.aid_in.tolist(),
+        "aidOut": accounts.aid_out.tolist(),
+        "hospital": accounts.hospital.tolist(),
     }
 
 
 def _dial_event(after: State, seat: int, decision: Decision, notes: str) -> Json:
     position = after.position[seat]
-    region = after.regions[position]
-    roads = zip(NEIGHBOURS[position], region.report.gates, strict=True)
+    roads = zip(NEIGHBOURS[position], gates_by_position(after)[position], strict=True)
     return {
         "kind": "dial",
         "week": after.tick - 1,
         "seat": seat,
         "pos": position,
         "region": REGION_NAMES[position],
-        "lockdown": region.report.lockdown,
-        "testing": region.report.testing,
+        "lockdown": after.reports.lockdown[position],
+        "testing": after.reports.testing[position],
         "borders": [{"to": REGION_NAMES[far], "gate": gate} for far, gate in roads],
-        "aid": transfers_of(region),
+        "aid": transfers_of(after, position),
         **({"say": decision.say} if decision.say else {}),
         "scripted": decision.source in ("bot", "fallback"),
         "corrected": decision.corrected,

@@ -1,13 +1,15 @@
-"""One week of Contagion. Every division truncates, and the order of the divisions is part of the rules."""
+"""One week of Contagion, for all regions at once. Every division rounds down, and their order is part of the rules."""
 
 import numpy as np
 
 from spillover.games.contagion import constants as c
 from spillover.games.contagion import fog
 from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS, TRANSFERS
-from spillover.games.contagion.deals.rules import judge_deals, make_deals, measure_deals
-from spillover.games.contagion.records import RECENT_WEEKS, Action, Measures, Region, State
-from spillover.kernels import EventLog, Ints, i64, inlined, kernel, table, u64
+from spillover.games.contagion.deals.rules import judge_deals, make_deals, measure_deals, proposes_deals
+from spillover.games.contagion.records import RECENT_WEEKS, Action, Measures, State
+from spillover.games.contagion.regions import at_far_gate, at_level, down_the_road, full, load, per_million, scaled
+from spillover.kernels import EventLog, Ints, copy_into, inlined, kernel, table, u64
+from spillover.kernels.lanes import Lanes, bits, replaced, store, whole
 
 
 def products(amounts: Ints, rates: Ints) -> Ints:
@@ -15,50 +17,45 @@ def products(amounts: Ints, rates: Ints) -> Ints:
     return table(np.multiply.outer(amounts.tolist(), rates.tolist()) // MILLION)
 
 
-# By strain, lockdown and testing; and by slot, leak and gate.
-LOCAL_TRANSMISSION = products(products(table([MILLION, c.STRAIN_MULTIPLIER]), c.TRANSMISSION), c.TESTING_FACTOR)
-TRAFFIC = products(c.MOBILITY, c.PASSAGE)
-
-
-@inlined
-def scaled(amount: int, rate: int) -> int:
-    """`amount` times a rate in parts per million. Nothing is negative, and unsigned division is the faster."""
-    return i64(u64(amount * rate) // u64(MILLION))
-
-
-@inlined
-def per_million(part: int, whole: int) -> int:
-    """Dividing as floats is the faster, and truncates to the same number while `part * MILLION` is below 2**53."""
-    return i64(part * MILLION / whole) if whole else 0
-
-
-@inlined
-def in_fog(rate: int, luck: int, foggy: bool) -> int:
-    return scaled(rate, luck) if foggy else rate
+TRANSMISSION = products(table([MILLION, c.STRAIN_MULTIPLIER]), c.TRANSMISSION)  # by strain and lockdown
+TRAFFIC = products(c.MOBILITY, c.PASSAGE)  # by slot, leak and gate
 
 
 @inlined
 def latch(state: State, seat: int, action: Action) -> bool:
     """Set a region's dials, fit its aid to what it can spare, and take down its deals. Tells whether any was cut."""
-    region = state.regions[state.position[seat]]
-    region.report.lockdown, region.report.testing = action.lockdown, action.testing
+    position, reports, cut = u64(state.position[seat]), state.reports, False
+    reports.lockdown[position], reports.testing[position] = action.lockdown, action.testing
     for slot in range(SLOTS):
         if action.gates[slot] != c.KEEP_GATE:
-            region.report.gates[slot] = action.gates[slot]
-    budget, cut = max(0, min(c.WEEKLY_AID, region.report.gdp)), False
-    for transfer in range(TRANSFERS):
-        amount = min(action.aid_amount[transfer], budget)
-        cut |= amount < action.aid_amount[transfer]
-        region.aid_to[transfer], region.aid_amount[transfer] = action.aid_to[transfer], amount
-        budget -= amount
-    if state.deals:
+            reports.gates[slot, position] = action.gates[slot]
+    if gives_aid(action) or state.accounts.aid_out[position]:  # last week's has to be struck out
+        cut |= fit_aid(state, position, action)
+    if state.deals and proposes_deals(action):
         cut |= make_deals(state, state.position[seat], action)
     return cut
+
+
+@inlined
+def gives_aid(action: Action) -> bool:
+    return action.aid_amount[0] | action.aid_amount[1] | action.aid_amount[2] != 0
+
+
+@inlined
+def fit_aid(state: State, position: int, action: Action) -> bool:
+    budget, sent, wished = max(0, min(c.WEEKLY_AID, state.reports.gdp[position])), 0, 0
+    for transfer in range(TRANSFERS):
+        amount = min(action.aid_amount[transfer], budget - sent)
+        state.aid_to[transfer, position], state.aid_amount[transfer, position] = action.aid_to[transfer], amount
+        sent, wished = sent + amount, wished + action.aid_amount[transfer]
+    state.accounts.aid_out[position] = sent
+    return sent < wished
 
 
 @kernel
 def resolve_week(state: State, log: EventLog | None) -> bool:
     """`foggy` goes down as a constant, so that the compiler makes a week without fog's steps."""
+    deliver_aid(state)
     if state.foggy:
         fog.draw_week(state)
         run_week(state, True)
@@ -73,145 +70,146 @@ def resolve_week(state: State, log: EventLog | None) -> bool:
 
 @inlined
 def run_week(state: State, foggy: bool) -> None:
-    """A step at a time for all regions, so that the processor can overlap their chains of divisions."""
-    for position in range(REGIONS):
-        begin_week(state.regions[position])
-    for position in range(REGIONS):
-        send_aid(state, state.regions[position])
-    leak = u64(state.leak)
-    for position in range(REGIONS):
-        spread(state, position, leak, foggy)
-    for position in range(REGIONS):
-        run_economy(state, position, foggy)
-    for position in range(REGIONS):
-        resolve_cases(state.regions[position], foggy)
-    start_outbreak(state, state.tick + 1)
-    for position in range(REGIONS):
-        publish_report(state.regions[position], state.tick + 1, foggy)
+    infected, alive = load(state.infected), c.POPULATION - load(state.reports.dead)
+    new_infections = spread(state, per_million(infected, alive), foggy)
+    ill = infected + new_infections
+    pay_for_measures(state)
+    resolved, deaths = resolve_cases(state, infected, ill, foggy)
+    run_economy(state, ill, alive, foggy)
+    open_week(state, state.tick + 1, ill - resolved, new_infections, alive - deaths, foggy)
 
 
 @inlined
-def begin_week(region: Region) -> None:
-    region.prevalence = per_million(region.infected, alive(region))
-    region.accounts.aid_in = region.accounts.aid_out = 0
-
-
-@inlined
-def send_aid(state: State, sender: Region) -> None:
-    for transfer in range(TRANSFERS):
-        amount = sender.aid_amount[transfer]
-        if amount:
-            sender.accounts.aid_out += amount
-            state.regions[sender.aid_to[transfer]].accounts.aid_in += amount
-
-
-@inlined
-def spread(state: State, position: int, leak: int, foggy: bool) -> None:
-    region = state.regions[position]
-    report, strain = region.report, u64(state.tick >= state.strain_week)
-    transmission = LOCAL_TRANSMISSION[strain, u64(report.lockdown), u64(report.testing)]
-    force = scaled(in_fog(transmission, region.luck.transmission, foggy), region.prevalence)
-    for slot in range(SLOTS):
-        traffic = TRAFFIC[slot, leak, u64(max(report.gates[slot], far_gate(state, position, slot)))]
-        imported = scaled(traffic, scaled(neighbour(state, position, slot).prevalence, c.CROSS_REGION_TRANSMISSION))
-        region.imported[slot] = scaled(region.susceptible, imported)
-        force += imported
-    region.new_infections = scaled(region.susceptible, min(c.FORCE_CAP, force))
-    region.susceptible -= region.new_infections
-
-
-@inlined
-def run_economy(state: State, position: int, foggy: bool) -> None:
-    region = state.regions[position]
-    report, accounts = region.report, region.accounts
-    multiplier = in_fog(c.SICKNESS_MULTIPLIER, region.luck.sickness, foggy)
-    sickness = min(c.SICKNESS_CAP, scaled(per_million(ill(region), alive(region)), multiplier))
-    output = scaled(scaled(alive(region), c.LOCKDOWN_OUTPUT[u64(report.lockdown)]), MILLION - sickness)
-    accounts.gross_gdp = scaled(c.WEEKLY_GDP, output)
-    spend = c.TESTING_COST[u64(report.testing)]
-    for slot in range(SLOTS):
-        spend += c.OWN_GATE_COST[u64(report.gates[slot])] + c.FAR_GATE_COST[u64(far_gate(state, position, slot))]
-    accounts.spend = spend
-    report.gdp += accounts.gross_gdp - spend + accounts.aid_in - accounts.aid_out
-
-
-@inlined
-def resolve_cases(region: Region, foggy: bool) -> None:
-    load = per_million(ill(region), c.HOSPITAL_CAPACITY)
-    overload = min(c.OVERLOAD_CAP, max(0, load - MILLION))
-    resolved = scaled(region.infected, c.RESOLVE_RATE)
-    deaths = scaled(resolved, in_fog(c.BASE_FATALITY + scaled(c.BASE_FATALITY, overload), region.luck.fatality, foggy))
-    region.infected = ill(region) - resolved
-    region.recovered += resolved - deaths
-    region.report.dead += deaths
-    region.accounts.deaths = deaths
-    strained, overloaded, critical = c.HOSPITAL_BAND_LOADS
-    region.accounts.hospital = (load >= strained) + (load >= overloaded) + (load >= critical)
-
-
-@inlined
-def start_outbreak(state: State, week: int) -> None:
+def open_week(state: State, week: int, infected: Lanes, new_infections: Lanes, alive: Lanes, foggy: bool) -> None:
     if week == state.outbreak_week:
-        region = state.regions[state.outbreak]
-        cases = min(state.outbreak_size, region.susceptible)
-        region.susceptible -= cases
-        region.infected += cases
+        infected += start_outbreak(state)
+    publish_reports(state, infected, new_infections, alive, foggy)
+    store(state.infected, infected)
+    store(state.new_infections, new_infections)
+    remember_reports(state, week)
 
 
 @inlined
-def publish_report(region: Region, week: int, foggy: bool) -> None:
-    report, luck = region.report, region.luck
-    report.confirmed = scaled(region.infected, share_detected(report.testing, luck.confirmed, foggy))
-    report.confirmed_new = scaled(region.new_infections, share_detected(report.testing, luck.confirmed_new, foggy))
-    report.rate = implied_rate(report.confirmed, report.testing, report.dead)
-    row, previous = region.recent[u64(week % RECENT_WEEKS)], region.recent[u64((week - 1) % RECENT_WEEKS)]
-    row.confirmed, row.confirmed_new = report.confirmed, report.confirmed_new
-    row.dead, row.gdp = report.dead, report.gdp
-    row.lockdown, row.testing = report.lockdown, report.testing
-    row.peak_rate = max(previous.peak_rate, report.rate)
+def deliver_aid(state: State) -> None:
+    aid_in = state.accounts.aid_in
+    store(aid_in, full(0))
+    if bits(load(state.accounts.aid_out) > 0):
+        for sender in range(REGIONS):
+            for transfer in range(TRANSFERS):
+                aid_in[u64(state.aid_to[transfer, sender])] += state.aid_amount[transfer, sender]
 
 
 @inlined
-def share_detected(testing: int, luck: int, foggy: bool) -> int:
-    return c.DETECTION[u64(testing)] + (c.DETECTION_SWING[u64(testing)] * luck // MILLION if foggy else 0)
+def spread(state: State, prevalence: Lanes, foggy: bool) -> Lanes:
+    """Gives the new infections."""
+    reports, susceptible = state.reports, load(state.susceptible)
+    transmission = at_level(TRANSMISSION[u64(state.tick >= state.strain_week)], reports.lockdown)
+    transmission = scaled(transmission, at_level(c.TESTING_FACTOR, reports.testing))
+    force = scaled(in_fog(transmission, state.luck.transmission, foggy), prevalence)
+    exported = scaled(prevalence, c.CROSS_REGION_TRANSMISSION)
+    for slot in range(SLOTS):
+        by_gate = TRAFFIC[slot, u64(state.leak)]
+        traffic = min(at_level(by_gate, reports.gates[slot]), at_far_gate(by_gate, reports.gates, slot))
+        imported = scaled(traffic, down_the_road(exported, slot))
+        force += imported
+        store(state.imported, slot, scaled(imported, susceptible))
+    new_infections = scaled(min(c.FORCE_CAP, force), susceptible)
+    store(state.susceptible, susceptible - new_infections)
+    return new_infections
 
 
 @inlined
-def implied_rate(confirmed: int, testing: int, dead: int) -> int:
+def pay_for_measures(state: State) -> None:
+    reports = state.reports
+    spend = at_level(c.TESTING_COST, reports.testing)
+    for slot in range(SLOTS):
+        spend += at_level(c.OWN_GATE_COST, reports.gates[slot]) + at_far_gate(c.FAR_GATE_COST, reports.gates, slot)
+    store(state.accounts.spend, spend)
+
+
+@inlined
+def resolve_cases(state: State, infected: Lanes, ill: Lanes, foggy: bool) -> tuple[Lanes, Lanes]:
+    """Gives the cases that end, and the deaths among them."""
+    pressure = per_million(ill, c.HOSPITAL_CAPACITY)
+    overload = min(c.OVERLOAD_CAP, max(pressure - MILLION, 0))
+    fatality = in_fog(c.BASE_FATALITY + scaled(overload, c.BASE_FATALITY), state.luck.fatality, foggy)
+    resolved = scaled(infected, c.RESOLVE_RATE)
+    deaths = scaled(fatality, resolved)
+    store(state.accounts.deaths, deaths)
+    store(state.reports.dead, load(state.reports.dead) + whole(deaths))
+    store(state.recovered, load(state.recovered) + whole(resolved - deaths))
+    store(state.accounts.hospital, hospital_band(whole(pressure)))
+    return resolved, deaths
+
+
+@inlined
+def hospital_band(pressure: Lanes) -> Lanes:
+    strained, overloaded, critical = c.HOSPITAL_BAND_LOADS
+    return (pressure >= strained) + (pressure >= overloaded) + (pressure >= critical)
+
+
+@inlined
+def run_economy(state: State, ill: Lanes, alive: Lanes, foggy: bool) -> None:
+    reports, accounts = state.reports, state.accounts
+    multiplier = in_fog(c.SICKNESS_MULTIPLIER, state.luck.sickness, foggy)
+    sickness = min(c.SICKNESS_CAP, scaled(per_million(ill, alive), multiplier))
+    working = scaled(at_level(c.LOCKDOWN_OUTPUT, reports.lockdown), alive)
+    store(accounts.gross_gdp, scaled(scaled(MILLION - sickness, working), c.WEEKLY_GDP))
+    net = load(accounts.gross_gdp) - load(accounts.spend) + load(accounts.aid_in) - load(accounts.aid_out)
+    store(reports.gdp, load(reports.gdp) + net)
+
+
+@inlined
+def start_outbreak(state: State) -> Lanes:
+    """Gives its cases."""
+    cases = min(state.outbreak_size, state.susceptible[state.outbreak])
+    state.susceptible[state.outbreak] -= cases
+    return replaced(full(0), state.outbreak, cases)
+
+
+@inlined
+def publish_reports(state: State, infected: Lanes, new_infections: Lanes, alive: Lanes, foggy: bool) -> None:
+    reports, luck = state.reports, state.luck
+    confirmed = scaled(infected, share_detected(reports.testing, luck.confirmed, foggy))
+    store(reports.rate, implied_rate(confirmed, at_level(c.DETECTION, reports.testing), alive))
+    store(reports.confirmed, confirmed)
+    store(reports.confirmed_new, scaled(new_infections, share_detected(reports.testing, luck.confirmed_new, foggy)))
+
+
+@inlined
+def remember_reports(state: State, week: int) -> None:
+    latest, before = u64(week % RECENT_WEEKS), u64((week - 1) % RECENT_WEEKS)
+    store(state.peak_rate, latest, max(load(state.peak_rate, before), load(state.reports.rate)))
+    copy_into(state.recent[latest], state.reports)
+
+
+@inlined
+def in_fog(rate: Lanes, luck: Ints, foggy: bool) -> Lanes:
+    return scaled(rate, load(luck)) if foggy else rate
+
+
+@inlined
+def share_detected(testing: Ints, luck: Ints, foggy: bool) -> Lanes:
+    """Luck goes from -MILLION, and `scaled` takes nothing negative, so the swing is counted from its low end."""
+    usual, swing = at_level(c.DETECTION, testing), at_level(c.DETECTION_SWING, testing)
+    return usual - swing + scaled(swing, MILLION + load(luck)) if foggy else usual
+
+
+@inlined
+def implied_rate(confirmed: Lanes, detection: Lanes, alive: Lanes) -> Lanes:
     """The prevalence that anyone can work out from a region's report."""
-    return per_million(per_million(confirmed, c.DETECTION[u64(testing)]), c.POPULATION - dead)
-
-
-@inlined
-def alive(region: Region) -> int:
-    return c.POPULATION - region.report.dead
-
-
-@inlined
-def ill(region: Region) -> int:
-    """Everyone infected this week, before any case resolves."""
-    return region.infected + region.new_infections
-
-
-@inlined
-def neighbour(state: State, position: int, slot: int) -> Region:
-    return state.regions[u64(c.NEIGHBOUR[position, slot])]
-
-
-@inlined
-def far_gate(state: State, position: int, slot: int) -> int:
-    return neighbour(state, position, slot).report.gates[c.FAR_SLOT[slot]]
+    return per_million(per_million(confirmed, detection), alive)
 
 
 @kernel
 def score(state: State, seat: int) -> int:
-    report = state.regions[state.position[seat]].report
-    return report.gdp - c.DEATH_PENALTY * report.dead
+    position = state.position[seat]
+    return state.reports.gdp[position] - c.DEATH_PENALTY * state.reports.dead[position]
 
 
 @kernel
 def measure(state: State, measures: Measures) -> None:
     for seat in range(REGIONS):
-        report = state.regions[state.position[seat]].report
-        measures.deaths[seat], measures.gdp[seat] = report.dead, report.gdp
-        measure_deals(state.dealings[state.position[seat]], seat, measures)
+        position = state.position[seat]
+        measures.deaths[seat], measures.gdp[seat] = state.reports.dead[position], state.reports.gdp[position]
+        measure_deals(state.dealings[position], seat, measures)

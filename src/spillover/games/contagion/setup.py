@@ -11,10 +11,12 @@ from spillover.games.contagion.constants import (
     USUAL_LEAK,
 )
 from spillover.games.contagion.records import Params, State
-from spillover.games.contagion.rules import publish_report, start_outbreak
+from spillover.games.contagion.regions import full
+from spillover.games.contagion.rules import open_week
 from spillover.games.contagion.stream import seeded, up_to
-from spillover.kernels import clear, kernel
+from spillover.kernels import clear, f64, kernel
 from spillover.kernels.dice import scramble
+from spillover.kernels.lanes import store
 
 
 @kernel
@@ -32,12 +34,8 @@ def reset(state: State, params: Params, seed: int) -> None:
     stream, delay = up_to(stream, LATEST_STRAIN_WEEK - EARLIEST_STRAIN_WEEK)
     state.strain_week, state.outbreak_size = EARLIEST_STRAIN_WEEK + delay, OUTBREAK_INFECTED
     fog.set_up(state, params, stream)
-    for position in range(REGIONS):
-        region = state.regions[position]
-        region.infected, region.susceptible = INITIAL_INFECTED, POPULATION - INITIAL_INFECTED
-    start_outbreak(state, 0)
-    for position in range(REGIONS):
-        publish_report(state.regions[position], 0, state.foggy != 0)
+    store(state.susceptible, full(POPULATION - INITIAL_INFECTED))
+    open_week(state, 0, full(f64(INITIAL_INFECTED)), full(0.0), full(f64(POPULATION)), state.foggy != 0)
 
 
 @kernel

@@ -3,11 +3,13 @@
 import numpy as np
 
 from spillover.engine import BaseAction, BaseSeen, BaseState
-from spillover.games.ecos import lanes
 from spillover.games.ecos.constants import DENSITY_COLUMNS, DENSITY_ROWS, DIAL_RANGES, DIALS, LARGEST_CAP, SPECIES
-from spillover.kernels import Record, integer, integers, nested, nested_array, reals
+from spillover.kernels import Record, integer, integers, lanes, nested, nested_array, reals
 
-ROOM = LARGEST_CAP + lanes.WIDTH  # lanes may be loaded from any body onwards
+WIDTH = 16  # the bodies that a search takes at a time
+load, full = lanes.of_width(WIDTH)
+
+ROOM = LARGEST_CAP + WIDTH  # lanes may be loaded from any body onwards
 NOBODY = -1
 EATEN = -1000  # a grazer's energy, from the kill until the tick's deaths
 

@@ -10,6 +10,7 @@ import { counted, range, sum, whole } from "viewer/numbers.js";
 import { scoreChart } from "viewer/plain.js";
 
 const OVERLOADED = HOSPITALS.indexOf("overloaded");
+const REPORTED = ["confirmed", "dead", "gdp", "lockdown", "testing"];
 
 /** @type {import("viewer/types.js").Story} */
 export const story = {
@@ -27,12 +28,16 @@ export const story = {
 function scene(timeline, week) {
   const state = timeline.snapshot(week);
   const positions = [...state.position];
-  const regions = state.regions.map((region, position) => {
-    const { confirmed, dead, gdp, lockdown, testing, gates } = region.report;
-    const say = timeline.decisions(week)[positions.indexOf(position)]?.say ?? "";
-    const hidden = { hospital: region.accounts.hospital, infected: region.infected, imported: [...region.imported] };
-    return { confirmed, dead, gdp, lockdown, testing, gates: [...gates], aid: aidOf(region), say, ...hidden };
-  });
+  const { reports } = state;
+  const regions = NAMES.map((_, position) => ({
+    ...Object.fromEntries(REPORTED.map((key) => [key, reports[key][position]])),
+    gates: ofRegion(reports.gates, position),
+    aid: aidOf(state, position),
+    say: timeline.decisions(week)[positions.indexOf(position)]?.say ?? "",
+    hospital: state.accounts.hospital[position],
+    infected: state.infected[position],
+    imported: ofRegion(state.imported, position),
+  }));
   const strain = week >= state.strainWeek;
   return {
     week,
@@ -49,8 +54,12 @@ function scene(timeline, week) {
 const hasDeals = (timeline) => timeline.snapshot(0).deals !== 0;
 const scenesOf = (timeline) => timeline.series((_, week) => scene(timeline, week));
 
-const aidOf = ({ aidTo, aidAmount }) =>
-  [...aidAmount].map((amount, index) => ({ to: aidTo[index], amount })).filter((aid) => aid.amount);
+const ofRegion = (rows, position) => rows.map((row) => row[position]);
+
+const aidOf = ({ aidTo, aidAmount }, position) =>
+  ofRegion(aidAmount, position)
+    .map((amount, index) => ({ to: aidTo[index][position], amount }))
+    .filter((aid) => aid.amount);
 
 function conceal({ strainAnnounced, regions, positions, ...known }, seat) {
   const own = positions[seat];
@@ -63,16 +72,16 @@ function conceal({ strainAnnounced, regions, positions, ...known }, seat) {
 function decision(timeline, week, seat) {
   const [before, after] = [timeline.snapshot(week - 1), timeline.snapshot(week)];
   const position = after.position[seat];
-  const region = after.regions[position];
-  const { lockdown, testing, gates } = region.report;
-  const moved = range(3).filter((slot) => gates[slot] !== before.regions[position].report.gates[slot]);
+  const [lockdown, testing] = ofRegion([after.reports.lockdown, after.reports.testing], position);
+  const gates = ofRegion(after.reports.gates, position);
+  const moved = range(3).filter((slot) => gates[slot] !== before.reports.gates[slot][position]);
   const roads = GATES.flatMap((name, gate) => {
     const names = moved.filter((slot) => gates[slot] === gate).map((slot) => NAMES[neighbour(position, slot)]);
     return names.length
       ? `${gate ? name : "opened"} ${names.length === 3 ? "all roads" : `the way to ${names.join(" and ")}`}`
       : [];
   });
-  const aid = aidOf(region).map(({ to, amount }) => `sent ${amount} to ${NAMES[to]}`);
+  const aid = aidOf(after, position).map(({ to, amount }) => `sent ${amount} to ${NAMES[to]}`);
   const promises = dealsInState(after)
     .deals.filter((deal) => deal.from === position && isNew(deal, week))
     .map((deal) =>
@@ -85,10 +94,10 @@ function decision(timeline, week, seat) {
 
 function moments(timeline) {
   const { outbreak, outbreakWeek, strainWeek } = timeline.snapshot(0);
-  const overloads = timeline.series(({ regions }, week) =>
+  const overloads = timeline.series((state, week) =>
     NAMES.flatMap((name, position) => {
-      const [was, is] = [timeline.snapshot(Math.max(0, week - 1)).regions, regions].map(
-        (all) => all[position].accounts.hospital >= OVERLOADED,
+      const [was, is] = [timeline.snapshot(Math.max(0, week - 1)), state].map(
+        ({ accounts }) => accounts.hospital[position] >= OVERLOADED,
       );
       if (was === is) return [];
       return {
@@ -112,8 +121,8 @@ function lanes(timeline) {
 
 function charts(timeline) {
   const lines = COLOURS.flatMap((colour, position) => [
-    { colour, values: timeline.series(({ regions }) => regions[position].infected) },
-    { colour, values: timeline.series(({ regions }) => regions[position].report.confirmed), dotted: true },
+    { colour, values: timeline.series(({ infected }) => infected[position]) },
+    { colour, values: timeline.series(({ reports }) => reports.confirmed[position]), dotted: true },
   ]);
   const mark = { label: "hospital capacity", value: HOSPITAL_CAPACITY };
   return [

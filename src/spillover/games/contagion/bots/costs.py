@@ -4,36 +4,38 @@ import math
 
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.constants import MILLION
-from spillover.games.contagion.records import AnyReport
-from spillover.games.contagion.rules import LOCAL_TRANSMISSION, TRAFFIC
+from spillover.games.contagion.records import Figures
+from spillover.games.contagion.rules import TRAFFIC, products
 from spillover.kernels import inlined, table, u64
 
+LOCAL_TRANSMISSION = products(c.TRANSMISSION, c.TESTING_FACTOR)  # by lockdown and testing
 LOCKDOWN_COST = [c.WEEKLY_GDP * (MILLION - output) // MILLION for output in c.LOCKDOWN_OUTPUT]
 DIALS_COST = table([[lockdown + testing for testing in c.TESTING_COST] for lockdown in LOCKDOWN_COST])
 
 
 @inlined
-def estimate_cases(report: AnyReport, trust_in_new_cases: float) -> float:
+def estimate_cases(reports: Figures, position: int, trust_in_new_cases: float) -> float:
     """New cases are a second opinion, and one that runs high just where the disease spreads faster than it should."""
-    implied = cases_last_week(report) * (MILLION - c.RESOLVE_RATE + transmission_of(report))
-    return report.rate + trust_in_new_cases * (implied - report.rate)
+    implied = cases_last_week(reports, position) * (MILLION - c.RESOLVE_RATE + transmission_of(reports, position))
+    return reports.rate[position] + trust_in_new_cases * (implied - reports.rate[position])
 
 
 @inlined
-def cases_last_week(report: AnyReport) -> float:
+def cases_last_week(reports: Figures, position: int) -> float:
     """In millions: those that would have caused the new cases."""
-    return report.confirmed_new * MILLION / c.DETECTION[u64(report.testing)] / transmission_of(report)
+    new_cases = reports.confirmed_new[position] * MILLION / c.DETECTION[u64(reports.testing[position])]
+    return new_cases / transmission_of(reports, position)
 
 
 @inlined
-def transmission_of(report: AnyReport) -> int:
-    return LOCAL_TRANSMISSION[0, u64(report.lockdown), u64(report.testing)]
+def transmission_of(reports: Figures, position: int) -> int:
+    return LOCAL_TRANSMISSION[u64(reports.lockdown[position]), u64(reports.testing[position])]
 
 
 @inlined
 def full_cost(lockdown: int, testing: int, threat: float) -> float:
     """A week of these dials, and what they let through. `threat` is the price of all that could be passed on."""
-    harm = threat * (LOCAL_TRANSMISSION[0, lockdown, testing] / MILLION)
+    harm = threat * (LOCAL_TRANSMISSION[lockdown, testing] / MILLION)
     return DIALS_COST[lockdown, testing] + harm
 
 

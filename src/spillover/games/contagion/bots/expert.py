@@ -49,15 +49,15 @@ def expert(seen: Seen, action: Action, dice: int) -> None:
 @kernel
 def choose_by_price(seen: Seen, action: Action, tuning: Tuning) -> None:
     place = u64(seen.place)
-    own_cases = estimate_cases(seen.reports[place], tuning.trust_in_new_cases if seen.turn else 0.0)
+    own_cases = estimate_cases(seen.reports, place, tuning.trust_in_new_cases if seen.turn else 0.0)
     cases_about = 1 + own_cases
     for slot in range(SLOTS):
-        cases_about += tuning.neighbour_weight * seen.reports[u64(c.NEIGHBOUR[place, slot])].rate
+        cases_about += tuning.neighbour_weight * seen.reports.rate[u64(c.NEIGHBOUR[place, slot])]
     weeks_left = max(0, seen.weeks - seen.turn - 1)
     price = tuning.first_case_price / math.sqrt(cases_about) * weeks_left / (weeks_left + tuning.half_price_weeks)
     price = min(price, tuning.last_week_ceiling * 2.0**weeks_left)
     action.lockdown, action.testing = cheapest_dials(price * own_cases, 0, 0)
     for slot in range(SLOTS):
-        far = seen.reports[u64(c.NEIGHBOUR[place, slot])]
-        threat = price * far.rate * c.CROSS_REGION_TRANSMISSION / MILLION
-        action.gates[slot] = cheapest_gate(seen.leak, slot, far.gates[c.FAR_SLOT[slot]], threat)
+        far = u64(c.NEIGHBOUR[place, slot])
+        threat = price * seen.reports.rate[far] * c.CROSS_REGION_TRANSMISSION / MILLION
+        action.gates[slot] = cheapest_gate(seen.leak, slot, seen.reports.gates[c.FAR_SLOT[slot], far], threat)

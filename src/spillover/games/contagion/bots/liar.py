@@ -27,9 +27,9 @@ def lie(seen: Seen, action: Action) -> None:
     if pledge.lockdown and meets(action, pledge):  # not even by accident
         action.lockdown = pledge.lockdown - 1
     far = sickest_neighbour(seen)
-    if weeks_after_this(seen) >= c.WEEKS_TO_PAY and seen.reports[far].testing == c.MAX_TESTING:  # it is worried
+    if weeks_after_this(seen) >= c.WEEKS_TO_PAY and seen.reports.testing[far] == c.MAX_TESTING:  # it is worried
         action.offer_to[0], action.offer_amount[0] = far, c.WEEKLY_AID
-        action.offer_lockdown[0] = min(seen.reports[far].lockdown + 1, c.MAX_LOCKDOWN)
+        action.offer_lockdown[0] = min(seen.reports.lockdown[far] + 1, c.MAX_LOCKDOWN)
         action.offer_testing[0] = c.MAX_TESTING
 
 
@@ -38,7 +38,7 @@ def sickest_neighbour(seen: Seen) -> int:
     sickest = c.NEIGHBOUR[seen.place, 0]
     for slot in range(1, c.SLOTS):
         far = c.NEIGHBOUR[seen.place, slot]
-        if seen.reports[far].rate > seen.reports[sickest].rate:
+        if seen.reports.rate[far] > seen.reports.rate[sickest]:
             sickest = far
     return sickest
 

@@ -3,13 +3,12 @@
 A price rests on public reports alone, so any bot can work out what an outlook asks of any region.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.bots.costs import cheapest_dials, cheapest_gate, estimate_cases
 from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS
-from spillover.games.contagion.records import Action, AnyReport, Seen
+from spillover.games.contagion.records import Action, Figures, Seen
 from spillover.kernels import inlined, kernel
 
 USUAL_CASES = 1000
@@ -86,25 +85,25 @@ AMONG_SENTINELS = Outlook(
 
 
 @kernel
-def case_price(reports: Sequence[AnyReport], position: int, weeks_left: int, outlook: Outlook) -> float:
-    about = 1 + cases_in(reports[position], outlook)
+def case_price(reports: Figures, position: int, weeks_left: int, outlook: Outlook) -> float:
+    about = 1 + cases_in(reports, position, outlook)
     for steps in range(1, REGIONS):
         weight = outlook.neighbour_weight if steps % 2 else outlook.distant_weight  # roads lead 1, 3 and 5 steps on
-        about += weight * reports[(position + steps) % REGIONS].rate
+        about += weight * reports.rate[(position + steps) % REGIONS]
     price: float = outlook.price * (USUAL_CASES / about) ** outlook.falloff
     price *= weeks_left / (weeks_left + outlook.half_price_weeks)
     return min(price, outlook.last_week_ceiling * outlook.ceiling_growth**weeks_left)
 
 
 @inlined
-def cases_in(report: AnyReport, outlook: Outlook) -> float:
-    return estimate_cases(report, outlook.trust_in_new_cases if report.confirmed_new else 0.0)
+def cases_in(reports: Figures, position: int, outlook: Outlook) -> float:
+    return estimate_cases(reports, position, outlook.trust_in_new_cases if reports.confirmed_new[position] else 0.0)
 
 
 @inlined
-def threat_in(reports: Sequence[AnyReport], position: int, weeks_left: int, outlook: Outlook) -> float:
+def threat_in(reports: Figures, position: int, weeks_left: int, outlook: Outlook) -> float:
     """The price of all the cases that a region could pass on within itself."""
-    return case_price(reports, position, weeks_left, outlook) * cases_in(reports[position], outlook)
+    return case_price(reports, position, weeks_left, outlook) * cases_in(reports, position, outlook)
 
 
 @inlined
@@ -116,7 +115,7 @@ def weeks_after_this(seen: Seen) -> int:
 def follow(seen: Seen, action: Action, outlook: Outlook) -> float:
     """Set the cheapest dials and gates. Returns the threat that the dials answer."""
     price = case_price(seen.reports, seen.place, weeks_after_this(seen), outlook)
-    threat = price * cases_in(seen.reports[seen.place], outlook)
+    threat = price * cases_in(seen.reports, seen.place, outlook)
     action.lockdown, action.testing = cheapest_dials(threat, 0, 0)
     for slot in range(SLOTS):
         action.gates[slot] = choose_gate(seen, slot, price, outlook)
@@ -126,9 +125,9 @@ def follow(seen: Seen, action: Action, outlook: Outlook) -> float:
 @inlined
 def choose_gate(seen: Seen, slot: int, price: float, outlook: Outlook) -> int:
     """One gate serves both ends. If each end left it to the other, the road would be open every second week."""
-    own, far = seen.reports[seen.place], seen.reports[c.NEIGHBOUR[seen.place, slot]]
-    far_gate = far.gates[c.FAR_SLOT[slot]]
-    if far_gate == own.gates[slot] and far.rate > outlook.stubbornness * own.rate:
+    own, far, reports = seen.place, c.NEIGHBOUR[seen.place, slot], seen.reports
+    own_rate, far_rate, far_gate = reports.rate[own], reports.rate[far], reports.gates[c.FAR_SLOT[slot], far]
+    if far_gate == reports.gates[slot, own] and far_rate > outlook.stubbornness * own_rate:
         far_gate = 0
-    crossing = (outlook.import_weight * far.rate + outlook.export_weight * own.rate) * c.CROSS_REGION_TRANSMISSION
+    crossing = (outlook.import_weight * far_rate + outlook.export_weight * own_rate) * c.CROSS_REGION_TRANSMISSION
     return cheapest_gate(seen.leak, slot, far_gate, price * crossing / MILLION)

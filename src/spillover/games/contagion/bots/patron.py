@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from spillover.games.contagion import constants as c
-from spillover.games.contagion.bots.costs import cheapest_dials, full_cost
+from spillover.games.contagion.bots.costs import LOCAL_TRANSMISSION, cheapest_dials, full_cost
 from spillover.games.contagion.bots.outlook import (
     FOR_ITSELF,
     Outlook,
@@ -17,7 +17,6 @@ from spillover.games.contagion.bots.talk import dials_in_words, names, recipient
 from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS
 from spillover.games.contagion.deals.records import SeenDealings
 from spillover.games.contagion.records import Action, Seen
-from spillover.games.contagion.rules import LOCAL_TRANSMISSION
 from spillover.kernels import i64, inlined, kernel
 
 
@@ -63,7 +62,7 @@ def buy_effort(seen: Seen, action: Action, bargaining: Bargaining, outlook: Outl
     follow(seen, action, outlook)
     if not seen.deals:
         return
-    ledger = seen.reports[seen.place].gdp - pay_debts(seen, action)
+    ledger = seen.reports.gdp[seen.place] - pay_debts(seen, action)
     if weeks_after_this(seen) >= c.WEEKS_TO_PAY:
         budget = min(c.WEEKLY_AID, ledger)
         for slot in range(SLOTS):
@@ -90,7 +89,7 @@ def make_best_offer(
     threat = bargaining.threat_growth * threat_in(seen.reports, far, weeks_left, outlook)
     least_lockdown, least_testing = dials_for_nothing(seen.dealings[far])
     usual = cheapest_dials(threat, least_lockdown, least_testing)
-    worth = case_price(seen.reports, seen.place, weeks_left, outlook) * cases_in(seen.reports[far], outlook)
+    worth = case_price(seen.reports, seen.place, weeks_left, outlook) * cases_in(seen.reports, far, outlook)
     worth *= bargaining.worth * weeks_left / (weeks_left + bargaining.half_worth_weeks)
     worth *= bargaining.back_road_share if c.MOBILITY[slot] < c.MOBILITY[0] else 1.0
     most = bargaining.least_gain
@@ -98,7 +97,7 @@ def make_best_offer(
         for testing in range(least_testing, c.MAX_TESTING + 1):
             loss = full_cost(lockdown, testing, threat) - full_cost(usual[0], usual[1], threat)
             amount = 1 + i64(bargaining.markup * loss + bargaining.tip)
-            prevented = (LOCAL_TRANSMISSION[0, usual[0], usual[1]] - LOCAL_TRANSMISSION[0, lockdown, testing]) / MILLION
+            prevented = (LOCAL_TRANSMISSION[usual[0], usual[1]] - LOCAL_TRANSMISSION[lockdown, testing]) / MILLION
             if amount <= budget and worth * prevented - amount > most:
                 most = worth * prevented - amount
                 action.offer_to[slot], action.offer_amount[slot] = far, amount

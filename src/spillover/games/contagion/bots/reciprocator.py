@@ -5,11 +5,16 @@ shirking to other reciprocators. Each is smaller than what it answers, so a quar
 """
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from spillover.games.contagion.bots.cooperator import cooperate
-from spillover.games.contagion.bots.costs import DIALS_COST, cases_last_week, cheapest_dials, full_cost
+from spillover.games.contagion.bots.costs import (
+    DIALS_COST,
+    LOCAL_TRANSMISSION,
+    cases_last_week,
+    cheapest_dials,
+    full_cost,
+)
 from spillover.games.contagion.bots.outlook import (
     FOR_ITSELF,
     FOR_THE_TABLE,
@@ -22,14 +27,13 @@ from spillover.games.contagion.bots.outlook import (
 from spillover.games.contagion.bots.talk import dials_in_words, pledge_in_words
 from spillover.games.contagion.constants import MAX_LOCKDOWN, MAX_TESTING, MILLION, REGION_NAMES, REGIONS
 from spillover.games.contagion.deals.records import OPEN
-from spillover.games.contagion.records import EARLIER_WEEKS, Action, AnyReport, Seen
-from spillover.games.contagion.rules import LOCAL_TRANSMISSION
+from spillover.games.contagion.records import EARLIER_WEEKS, Action, Figures, Seen
 from spillover.kernels import inlined, kernel, table
 
 NOBODY = -1
 
 # By lockdown and testing: the least that it costs to hold transmission so low. Waste is no effort.
-_COSTS, _TRANSMISSIONS = DIALS_COST.tolist(), LOCAL_TRANSMISSION.tolist()[0]
+_COSTS, _TRANSMISSIONS = DIALS_COST.tolist(), LOCAL_TRANSMISSION.tolist()
 _DIALS = [pair for rows in zip(_COSTS, _TRANSMISSIONS, strict=True) for pair in zip(*rows, strict=True)]
 EFFORT = table([[min(cost for cost, other in _DIALS if other <= level) for level in row] for row in _TRANSMISSIONS])
 
@@ -90,18 +94,18 @@ def ease_off(seen: Seen, action: Action, threat: float, least_effort: float) -> 
 @kernel
 def shirked(seen: Seen, position: int, weeks: int, temper: Temper, kind: Outlook) -> int:
     """In credits. A week of extra effort makes up for a slack one."""
-    total, lockdown, testing = 0, seen.reports[position].lockdown, seen.reports[position].testing
+    total, lockdown, testing = 0, seen.reports.lockdown[position], seen.reports.testing[position]
     if seen.turn and not seen.deals:
         return least_fair_effort_last_week(seen, position, temper.doubt, kind) - EFFORT[lockdown, testing]
     for index in range(min(weeks, seen.turn)):
-        reports = seen.earlier[index].reports
+        reports = seen.earlier[index]
         total += fair_effort(reports, position, weeks_after_this(seen) + 1 + index, kind) - EFFORT[lockdown, testing]
-        lockdown, testing = reports[position].lockdown, reports[position].testing
+        lockdown, testing = reports.lockdown[position], reports.testing[position]
     return total
 
 
 @inlined
-def fair_effort(reports: Sequence[AnyReport], position: int, weeks_left: int, kind: Outlook) -> int:
+def fair_effort(reports: Figures, position: int, weeks_left: int, kind: Outlook) -> int:
     return EFFORT[cheapest_dials(threat_in(reports, position, weeks_left, kind), 0, 0)]
 
 
@@ -113,9 +117,9 @@ def fair_effort_now(seen: Seen, position: int, kind: Outlook) -> int:
 @inlined
 def least_fair_effort_last_week(seen: Seen, position: int, doubt: float, kind: Outlook) -> int:
     """Without deals a view has no earlier reports. This week's must do."""
-    report = seen.reports[position]
+    cases = min(seen.reports.rate[position], cases_last_week(seen.reports, position) * MILLION)
     price = case_price(seen.reports, position, weeks_after_this(seen) + 1, kind)
-    return EFFORT[cheapest_dials(doubt * price * min(report.rate, cases_last_week(report) * MILLION), 0, 0)]
+    return EFFORT[cheapest_dials(doubt * price * cases, 0, 0)]
 
 
 @inlined

@@ -2,12 +2,14 @@
 
 from spillover.games.contagion.constants import MAX_GATE, MAX_LOCKDOWN, MAX_TESTING, NEIGHBOUR, SLOTS
 from spillover.games.contagion.records import Action, Seen
-from spillover.kernels import Ints, draw, inlined, table, u64
+from spillover.kernels import Ints, draw, inlined, lanes, popcount, table, u64
 
 # The rates at which the sentinel turns a dial up one step: before the new strain is announced, and after.
-LOCKDOWN_STEPS = table([[1_000, 4_000, 12_500, 30_000], [800, 3_200, 10_000, 24_000]])
-TESTING_STEPS = table([[1_000, 12_500], [800, 10_000]])
-GATE_STEPS = table([[160, 800], [128, 640]])
+NEVER = 2**31 - 1
+LOCKDOWN_STEPS = table([[1_000, 4_000, 12_500, 30_000], [800, 3_200, 10_000, 24_000]], "int32")
+TESTING_STEPS = table([[0, 1_000, 12_500, NEVER], [0, 800, 10_000, NEVER]], "int32")
+GATE_STEPS = table([[160, 800, NEVER, NEVER], [128, 640, NEVER, NEVER]], "int32")
+load_steps, _ = lanes.of_width(MAX_LOCKDOWN)
 
 LAGGARD_ALARM_RATE = 40_000
 LAGGARD_LOCKDOWN = 3
@@ -16,21 +18,16 @@ LAGGARD_WEEKS = 3
 
 @inlined
 def sentinel(seen: Seen, action: Action, dice: int) -> None:
-    place, strain = u64(seen.place), u64(seen.strain_announced != 0)
-    own_rate = seen.reports[place].rate
-    action.lockdown = steps_reached(own_rate, LOCKDOWN_STEPS, strain, MAX_LOCKDOWN)
-    action.testing = 1 + steps_reached(own_rate, TESTING_STEPS, strain, MAX_TESTING - 1)
+    rates, place, strain = seen.reports.rate, u64(seen.place), seen.strain_announced != 0
+    action.lockdown = steps_reached(rates[place], LOCKDOWN_STEPS, strain)
+    action.testing = steps_reached(rates[place], TESTING_STEPS, strain)
     for slot in range(SLOTS):
-        far_rate = seen.reports[u64(NEIGHBOUR[place, slot])].rate
-        action.gates[slot] = steps_reached(far_rate, GATE_STEPS, strain, MAX_GATE)
+        action.gates[slot] = steps_reached(rates[u64(NEIGHBOUR[place, slot])], GATE_STEPS, strain)
 
 
 @inlined
-def steps_reached(rate: int, steps: Ints, strain: int, most: int) -> int:
-    reached = 0
-    for step in range(most):
-        reached += rate >= steps[strain, step]
-    return reached
+def steps_reached(rate: int, steps: Ints, strain: bool) -> int:
+    return popcount(lanes.bits(rate >= load_steps(steps, strain)))
 
 
 @inlined

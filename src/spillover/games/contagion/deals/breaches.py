@@ -19,7 +19,7 @@ def breaches(before: State, after: State, seat: int, action: Action) -> Iterator
     for offer in dealings.settled_offers:
         if offer.status == DEFAULTED:
             debts = paid | {offer.to: offer.amount}
-            can_pay = sum(debts.values()) <= min(WEEKLY_AID, before.regions[position].report.gdp)
+            can_pay = sum(debts.values()) <= min(WEEKLY_AID, before.reports.gdp[position])
             promise = f"an offer of {offer.amount} to {REGION_NAMES[offer.to]}"
             yield Breach(promise, _paying(action, debts).to_integers() if can_pay else None)
 

@@ -1,5 +1,7 @@
 """How deals are made and judged. They move no money and set no dial."""
 
+from typing import NamedTuple
+
 from spillover.games.contagion.constants import OFFERS, REGIONS, TRANSFERS, WEEKLY_AID, WEEKS_TO_PAY
 from spillover.games.contagion.deals.records import (
     BROKEN,
@@ -13,13 +15,28 @@ from spillover.games.contagion.deals.records import (
     Pledge,
     Terms,
 )
-from spillover.games.contagion.records import Action, Measures, Region, Report, State
+from spillover.games.contagion.records import Action, Measures, State
 from spillover.kernels import clear, copy_into, inlined, kernel
 
 
+class Dials(NamedTuple):
+    lockdown: int
+    testing: int
+
+
 @inlined
-def meets(dials: Report | Action, terms: Terms) -> bool:
+def meets(dials: Dials | Action, terms: Terms) -> bool:
     return dials.lockdown >= terms.lockdown and dials.testing >= terms.testing
+
+
+@inlined
+def dials_of(state: State, position: int) -> Dials:
+    return Dials(state.reports.lockdown[position], state.reports.testing[position])
+
+
+@inlined
+def proposes_deals(action: Action) -> bool:
+    return action.pledge_weeks | action.offer_amount[0] | action.offer_amount[1] | action.offer_amount[2] != 0
 
 
 @kernel
@@ -43,7 +60,7 @@ def make_pledge(state: State, position: int, action: Action) -> bool:
 
 
 @inlined
-def runs_on(pledge: Pledge, dials: Report | Action, week: int) -> bool:
+def runs_on(pledge: Pledge, dials: Dials | Action, week: int) -> bool:
     """Whether the pledge is still open after a week with these dials."""
     return pledge.status == OPEN and week < pledge.last_week and meets(dials, pledge)
 
@@ -71,17 +88,17 @@ def make_offers(state: State, position: int, action: Action) -> bool:
 def judge_deals(state: State) -> None:
     """By the dials and the aid of the week just run."""
     for position in range(REGIONS):
-        dealings, region = state.dealings[position], state.regions[position]
-        judge_pledge(dealings, region.report, state.tick)
-        settle_earned_offers(dealings, region)
+        dealings = state.dealings[position]
+        judge_pledge(dealings, dials_of(state, position), state.tick)
+        settle_earned_offers(dealings, state, position)
         answer_open_offers(dealings, state)
         open_new_deals(dealings)
-        dealings.aid_sent += region.accounts.aid_out
-        dealings.aid_received += region.accounts.aid_in
+        dealings.aid_sent += state.accounts.aid_out[position]
+        dealings.aid_received += state.accounts.aid_in[position]
 
 
 @inlined
-def judge_pledge(dealings: Dealings, dials: Report, week: int) -> None:
+def judge_pledge(dealings: Dealings, dials: Dials, week: int) -> None:
     pledge, ended = dealings.pledge, dealings.ended_pledge
     clear(ended)
     if pledge.status == OPEN and not runs_on(pledge, dials, week):
@@ -96,13 +113,13 @@ def judge_pledge(dealings: Dealings, dials: Report, week: int) -> None:
 
 
 @inlined
-def settle_earned_offers(dealings: Dealings, payer: Region) -> None:
+def settle_earned_offers(dealings: Dealings, state: State, payer: int) -> None:
     for index in range(OFFERS):
         offer, settled = dealings.answered_offers[index], dealings.settled_offers[index]
         clear(settled)
         if offer.status == EARNED:
             copy_into(settled, offer)
-            if aid_sent_to(payer, offer.to) >= offer.amount:
+            if aid_sent(state, payer, offer.to) >= offer.amount:
                 settled.status = PAID
                 dealings.record.offers_paid += 1
             else:
@@ -111,11 +128,11 @@ def settle_earned_offers(dealings: Dealings, payer: Region) -> None:
 
 
 @inlined
-def aid_sent_to(sender: Region, position: int) -> int:
+def aid_sent(state: State, sender: int, recipient: int) -> int:
     sent = 0
     for transfer in range(TRANSFERS):
-        if sender.aid_to[transfer] == position:
-            sent += sender.aid_amount[transfer]
+        if state.aid_to[transfer, sender] == recipient:
+            sent += state.aid_amount[transfer, sender]
     return sent
 
 
@@ -125,7 +142,7 @@ def answer_open_offers(dealings: Dealings, state: State) -> None:
         offer = dealings.answered_offers[index]
         copy_into(offer, dealings.offers[index])
         if offer.status == OPEN:
-            offer.status = EARNED if meets(state.regions[offer.to].report, offer) else LAPSED
+            offer.status = EARNED if meets(dials_of(state, offer.to), offer) else LAPSED
 
 
 @inlined

@@ -10,7 +10,7 @@ from spillover.games.contagion.deals.records import OPEN, SeenDealings, Terms, T
 from spillover.games.contagion.deals.rules import runs_on
 from spillover.games.contagion.learning import scaled
 from spillover.games.contagion.learning.scaled import AID_AMOUNT, AID_STEP, AID_TO, PEOPLE, round_the_ring
-from spillover.games.contagion.records import DEALS, EARLIER_WEEKS, Action, EarlierReport, Seen
+from spillover.games.contagion.records import DEALS, EARLIER_WEEKS, Action, Figures, Seen
 from spillover.kernels import Ints, Record, inlined, kernel, nested, nested_array, real
 from spillover.learning import Encoding, magnitude, share
 
@@ -81,7 +81,7 @@ def observe(seen: Seen, observation: Observation) -> None:
         features.own_debt = share(own.owes[position], c.WEEKLY_AID)
         observe_record(its.record, features.record)
         for week in range(EARLIER_WEEKS):
-            observe_earlier_report(seen.earlier[week].reports[position], features.earlier[week])
+            observe_earlier_report(seen.earlier[week], position, features.earlier[week])
 
 
 @inlined
@@ -118,10 +118,10 @@ def observe_record(record: TrackRecord, features: RecordFeatures) -> None:
 
 
 @inlined
-def observe_earlier_report(report: EarlierReport, features: EarlierFeatures) -> None:
-    features.prevalence = magnitude(report.rate, PEOPLE)
-    features.lockdown = share(report.lockdown, c.MAX_LOCKDOWN)
-    features.testing = share(report.testing, c.MAX_TESTING)
+def observe_earlier_report(reports: Figures, position: int, features: EarlierFeatures) -> None:
+    features.prevalence = magnitude(reports.rate[position], PEOPLE)
+    features.lockdown = share(reports.lockdown[position], c.MAX_LOCKDOWN)
+    features.testing = share(reports.testing[position], c.MAX_TESTING)
 
 
 @kernel

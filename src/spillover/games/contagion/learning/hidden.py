@@ -21,14 +21,14 @@ class Truth(Record):
 
 @inlined
 def reveal(state: State, seat: int, truth: Truth) -> None:
-    region = state.regions[state.position[seat]]
-    truth.susceptible = share(region.susceptible, c.POPULATION)
-    truth.infected = magnitude(region.infected, PEOPLE)
-    truth.new_infections = magnitude(region.new_infections, PEOPLE)
+    position = state.position[seat]
+    truth.susceptible = share(state.susceptible[position], c.POPULATION)
+    truth.infected = magnitude(state.infected[position], PEOPLE)
+    truth.new_infections = magnitude(state.new_infections[position], PEOPLE)
     if state.foggy:
-        truth.transmission = share(region.luck.transmission - c.MILLION, c.MILLION)
+        truth.transmission = share(state.luck.transmission[position] - c.MILLION, c.MILLION)
     truth.weeks_to_strain = share(state.strain_week - state.tick, c.LONGEST_EPISODE)
-    if state.outbreak == state.position[seat]:
+    if state.outbreak == position:
         truth.outbreak_size = magnitude(state.outbreak_size, PEOPLE)
         truth.weeks_to_outbreak = share(state.outbreak_week - state.tick, c.LONGEST_EPISODE)
 

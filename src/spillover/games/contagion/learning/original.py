@@ -62,19 +62,21 @@ def observe(seen: Seen, observation: Observation) -> None:
     observation.position[seen.place] = 1
     observation.week, observation.weeks = seen.turn, seen.weeks
     observation.strain_announced = seen.strain_announced != 0
+    reports = seen.reports
     for position in range(REGIONS):
-        report, row = seen.reports[position], observation.regions[position]
-        row.confirmed, row.confirmed_new = report.confirmed, report.confirmed_new
-        row.dead, row.gdp, row.score = report.dead, report.gdp, report.gdp - c.DEATH_PENALTY * report.dead
-        row.lockdown, row.testing = report.lockdown, report.testing
+        row = observation.regions[position]
+        row.confirmed, row.confirmed_new = reports.confirmed[position], reports.confirmed_new[position]
+        row.dead, row.gdp = reports.dead[position], reports.gdp[position]
+        row.score = reports.gdp[position] - c.DEATH_PENALTY * reports.dead[position]
+        row.lockdown, row.testing = reports.lockdown[position], reports.testing[position]
         for slot in range(SLOTS):
-            row.gates[slot] = report.gates[slot]
+            row.gates[slot] = reports.gates[slot, position]
     accounts = seen.accounts
     observation.hospital, observation.gross_gdp = accounts.hospital, accounts.gross_gdp
     observation.spend, observation.aid_in, observation.aid_out = accounts.spend, accounts.aid_in, accounts.aid_out
     for slot in range(SLOTS):
-        far_gate = seen.reports[c.NEIGHBOUR[seen.place, slot]].gates[c.FAR_SLOT[slot]]
-        observation.effective_gates[slot] = max(seen.reports[seen.place].gates[slot], far_gate)
+        far_gate = reports.gates[c.FAR_SLOT[slot], c.NEIGHBOUR[seen.place, slot]]
+        observation.effective_gates[slot] = max(reports.gates[slot, seen.place], far_gate)
     for weeks_ago in range(RECENT_WEEKS):
         week, past = seen.recent[weeks_ago], observation.recent[weeks_ago]
         past.confirmed, past.confirmed_new = week.confirmed, week.confirmed_new

@@ -3,7 +3,7 @@
 import math
 
 from spillover.games.contagion import constants as c
-from spillover.games.contagion.records import Region, State
+from spillover.games.contagion.records import State
 from spillover.util.raster import Pixels, Raster, blend
 
 SIZE, RING_RADIUS, REGION_RADIUS = 320, 112, 34
@@ -18,22 +18,24 @@ HEALTHY, ILL, LOCKDOWN, TESTING = (70, 150, 120), (232, 64, 52), (250, 204, 84),
 
 
 def picture(state: State) -> Pixels:
-    raster, regions = Raster(SIZE, SIZE, BACKGROUND), state.regions
+    raster, gates = Raster(SIZE, SIZE, BACKGROUND), state.reports.gates
     for position, slot in c.ROAD_ENDS:
         far = c.NEIGHBOURS[position][slot]
-        gate = max(regions[position].report.gates[slot], regions[far].report.gates[c.FAR_SLOT[slot]])
+        gate = max(gates[slot, position], gates[int(c.FAR_SLOT[slot]), far])
         raster.line(CENTRES[position], CENTRES[far], ROAD_WIDTHS[gate], ROAD)
-    for region, centre in zip(regions, CENTRES, strict=True):
-        _draw_region(raster, region, *centre)
+    for position, centre in enumerate(CENTRES):
+        _draw_region(raster, state, position, *centre)
     raster.box(0, SIZE - 4, SIZE * state.tick / state.weeks, 4, ROAD)
     return raster.pixels
 
 
-def _draw_region(raster: Raster, region: Region, x: float, y: float) -> None:
+def _draw_region(raster: Raster, state: State, position: int, x: float, y: float) -> None:
     """The more are ill, the redder. The two rows of lamps are the lockdown and the testing."""
-    illness = math.log1p(region.infected / c.INITIAL_INFECTED) / math.log(c.POPULATION / 4 / c.INITIAL_INFECTED)
+    lockdown, testing = state.reports.lockdown[position], state.reports.testing[position]
+    infected = state.infected[position]
+    illness = math.log1p(infected / c.INITIAL_INFECTED) / math.log(c.POPULATION / 4 / c.INITIAL_INFECTED)
     raster.disc(x, y, REGION_RADIUS, blend(HEALTHY, ILL, illness))
-    dials = (region.report.lockdown, c.MAX_LOCKDOWN, LOCKDOWN, -7), (region.report.testing, c.MAX_TESTING, TESTING, 7)
+    dials = (lockdown, c.MAX_LOCKDOWN, LOCKDOWN, -7), (testing, c.MAX_TESTING, TESTING, 7)
     for level, most, colour, down in dials:
         for lamp in range(most):
             raster.disc(x + 12 * (lamp - (most - 1) / 2), y + down, 4.5, colour if lamp < level else UNLIT)

@@ -7,7 +7,7 @@ import numpy as np
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import Config
 from spillover.games.contagion.constants import REGIONS, SLOTS
-from spillover.games.contagion.records import RECENT_WEEKS, Accounts, Action, Report, Seen
+from spillover.games.contagion.records import RECENT_WEEKS, Action, OwnAccounts, Seen
 from spillover.kernels import Ints, Record, inlined, nested, nested_array, real, reals, u64
 from spillover.learning import Encoding, magnitude, share
 
@@ -69,7 +69,7 @@ def observe(seen: Seen, observation: Observation) -> None:
     observation.weeks_left = share(seen.weeks - seen.turn, c.LONGEST_EPISODE)
     observation.strain_announced = seen.strain_announced != 0
     for steps in range(REGIONS):
-        observe_region(seen.reports[round_the_ring(seen.place, steps)], seen.weeks, observation.regions[steps])
+        observe_region(seen, round_the_ring(seen.place, steps), observation.regions[steps])
     observe_accounts(seen.accounts, observation.accounts)
     for weeks_ago in range(RECENT_WEEKS):
         week, features = seen.recent[weeks_ago], observation.recent[weeks_ago]
@@ -79,19 +79,20 @@ def observe(seen: Seen, observation: Observation) -> None:
 
 
 @inlined
-def observe_region(report: Report, weeks: int, features: RegionFeatures) -> None:
-    features.prevalence = magnitude(report.rate, PEOPLE)
-    features.confirmed_new = magnitude(report.confirmed_new, PEOPLE)
-    features.dead = magnitude(report.dead, PEOPLE)
-    features.gdp = share(report.gdp, c.WEEKLY_GDP * weeks)
-    features.lockdown = share(report.lockdown, c.MAX_LOCKDOWN)
-    features.testing = share(report.testing, c.MAX_TESTING)
+def observe_region(seen: Seen, position: int, features: RegionFeatures) -> None:
+    reports = seen.reports
+    features.prevalence = magnitude(reports.rate[position], PEOPLE)
+    features.confirmed_new = magnitude(reports.confirmed_new[position], PEOPLE)
+    features.dead = magnitude(reports.dead[position], PEOPLE)
+    features.gdp = share(reports.gdp[position], c.WEEKLY_GDP * seen.weeks)
+    features.lockdown = share(reports.lockdown[position], c.MAX_LOCKDOWN)
+    features.testing = share(reports.testing[position], c.MAX_TESTING)
     for slot in range(SLOTS):
-        features.gates[slot] = share(report.gates[slot], c.MAX_GATE)
+        features.gates[slot] = share(reports.gates[slot, position], c.MAX_GATE)
 
 
 @inlined
-def observe_accounts(accounts: Accounts, features: AccountFeatures) -> None:
+def observe_accounts(accounts: OwnAccounts, features: AccountFeatures) -> None:
     features.hospital = share(accounts.hospital, WORST_HOSPITAL)
     features.deaths = magnitude(accounts.deaths, PEOPLE)
     features.gross_gdp = share(accounts.gross_gdp, c.WEEKLY_GDP)

@@ -1,11 +1,10 @@
 """Adding and removing bodies. Tufts never move, so their shade is counted here, and not on every tick."""
 
-from spillover.games.ecos import lanes
 from spillover.games.ecos.constants import GRASS, SHADE_RADIUS
-from spillover.games.ecos.records import State
+from spillover.games.ecos.records import WIDTH, State, load
 from spillover.games.ecos.rules.chance import random_heading
 from spillover.games.ecos.rules.geometry import NOWHERE
-from spillover.kernels import Ints, inlined, kernel, popcount, u64
+from spillover.kernels import Ints, inlined, kernel, lanes, popcount, u64
 
 
 @kernel
@@ -38,16 +37,16 @@ def remove_body(state: State, species: int, index: int) -> None:
 
 @inlined
 def close_gap(values: Ints, gap: int, last: int) -> None:
-    for first in range(gap, last, lanes.WIDTH):
-        lanes.store(values, first, lanes.load(values, first + 1))
+    for first in range(gap, last, WIDTH):
+        lanes.store(values, first, load(values, first + 1))
 
 
 @inlined
 def cast_shade(state: State, place: int, change: int) -> int:
     """Change the shade of the tufts around a place, and count them."""
     grass, shaded = state.bodies[GRASS], 0
-    for first in range(0, grass.count, lanes.WIDTH):
-        near = lanes.at_most(lanes.squared_distance(lanes.load(grass.place, first), place), SHADE_RADIUS**2)
-        lanes.store(state.shade, first, lanes.add(lanes.load(state.shade, first), lanes.both(near, change)))
+    for first in range(0, grass.count, WIDTH):
+        near = lanes.squared_distance(load(grass.place, first), place) <= SHADE_RADIUS**2
+        lanes.store(state.shade, first, load(state.shade, first) + lanes.where(near, change, 0))
         shaded += popcount(lanes.bits(near))
     return shaded

@@ -1,9 +1,8 @@
 """The grazers' part of a tick. All of them look before any eats or moves."""
 
 from spillover.games.ecos import constants as c
-from spillover.games.ecos import lanes
 from spillover.games.ecos.constants import GRASS, GRAZERS, PREDATORS
-from spillover.games.ecos.records import State
+from spillover.games.ecos.records import State, full
 from spillover.games.ecos.rules import search
 from spillover.games.ecos.rules.geometry import (
     blend,
@@ -22,7 +21,7 @@ from spillover.games.ecos.rules.geometry import (
     y_of,
 )
 from spillover.games.ecos.rules.scratch import Notes
-from spillover.kernels import i32, i64, inlined, kernel, u64
+from spillover.kernels import i32, i64, inlined, kernel, lanes, u64
 
 GRAZING = 0  # a speed
 
@@ -47,8 +46,8 @@ def grazers_look(state: State, notes: Notes) -> None:
             out_of_reach = squared_distance(place, tufts[u64(notes.tufts.nearest[grazer])]) > c.FEEDING_RADIUS**2
             notes.speed[grazer] = c.WALK_SPEED * out_of_reach
             notes.way[grazer] = offset(place, tufts[u64(goals[grazer])])
-    lanes.store(notes.speed, grazers.count, lanes.full(GRAZING))  # so that the padding stays NOWHERE
-    lanes.store(notes.way, grazers.count, lanes.full(0))
+    lanes.store(notes.speed, grazers.count, full(GRAZING))  # so that the padding stays NOWHERE
+    lanes.store(notes.way, grazers.count, full(0))
 
 
 @inlined

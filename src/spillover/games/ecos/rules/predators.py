@@ -1,9 +1,8 @@
 """The predators' part of a tick. They see the grazers as those have just moved, but one another as the tick began."""
 
 from spillover.games.ecos import constants as c
-from spillover.games.ecos import lanes
 from spillover.games.ecos.constants import GRAZERS, PREDATORS
-from spillover.games.ecos.records import EATEN, NOBODY, PREDATION, State
+from spillover.games.ecos.records import EATEN, NOBODY, PREDATION, WIDTH, State, load
 from spillover.games.ecos.rules.chance import random_heading
 from spillover.games.ecos.rules.geometry import (
     NOWHERE,
@@ -20,15 +19,15 @@ from spillover.games.ecos.rules.geometry import (
 )
 from spillover.games.ecos.rules.scratch import Notes
 from spillover.games.ecos.rules.search import count_around_each, nearest_within
-from spillover.kernels import EventLog, emit, i32, inlined, kernel, u64
+from spillover.kernels import EventLog, emit, i32, inlined, kernel, lanes, u64
 
 
 @inlined
 def predators_look(state: State, notes: Notes) -> None:
     predators, snapshot = state.bodies[PREDATORS], notes.snapshot
     count_around_each(predators, predators, c.CROWD_RADIUS**2, notes.predators_near)
-    for first in range(0, predators.count, lanes.WIDTH):
-        lanes.store(snapshot, first, lanes.load(predators.place, first))
+    for first in range(0, predators.count, WIDTH):
+        lanes.store(snapshot, first, load(predators.place, first))
 
 
 @kernel

@@ -4,12 +4,11 @@ A search for one body gives each target a lane. A search for a whole list gives 
 targets one by one, so that nothing has to be gathered across lanes.
 """
 
-from spillover.games.ecos import lanes
 from spillover.games.ecos.constants import LARGEST_CAP, LONGEST_SIDE
-from spillover.games.ecos.records import NOBODY, ROOM, Bodies
+from spillover.games.ecos.records import NOBODY, ROOM, WIDTH, Bodies, full, load
 from spillover.games.ecos.rules.geometry import HALF_BITS, place_at, squared_distance, x_of, y_of
 from spillover.games.ecos.rules.scratch import Company, Ranking
-from spillover.kernels import Ints, i64, inlined, kernel, lowest_bit, popcount, table, u64
+from spillover.kernels import Ints, i64, inlined, kernel, lanes, lowest_bit, popcount, table, u64
 
 # A key is a squared distance above a list index, so the least key is the nearest body, and a tie goes to the lowest
 # index. A narrow key has 32 bits, and a wide key 64.
@@ -37,13 +36,13 @@ def nearest_to_each_narrow(seekers: Bodies, targets: Bodies, ranking: Ranking) -
         place = targets.place[u64(target)]
         ranking.factor[rank] = place_at(-x_of(place) << FACTOR_BITS, -y_of(place) << FACTOR_BITS)
         ranking.base[rank] = squared_distance(0, place) << INDEX_BITS | target
-    for first in range(0, seekers.count, lanes.WIDTH):
-        factors = lanes.shift_left(lanes.load(seekers.place, first), FACTOR_BITS)
-        keys, start = lanes.full(NO_KEY), 0
+    for first in range(0, seekers.count, WIDTH):
+        factors = load(seekers.place, first) << FACTOR_BITS
+        keys, start = full(NO_KEY), 0
         for stop, found in ((ranking.favourites, ranking.nearest_favourite), (targets.count, ranking.nearest)):
             for rank in range(u64(start), u64(stop)):
-                keys = lanes.minimum(keys, lanes.add(lanes.dot(factors, ranking.factor[rank]), ranking.base[rank]))
-            lanes.store(found, first, lanes.both(keys, INDEX_MASK))
+                keys = min(keys, lanes.dot(factors, ranking.factor[rank]) + ranking.base[rank])
+            lanes.store(found, first, keys & INDEX_MASK)
             start = stop
 
 
@@ -64,10 +63,10 @@ def nearest_to_each_wide(seekers: Bodies, targets: Bodies, ranking: Ranking) -> 
 @kernel
 def nearest_within(places: Ints, count: int, place: int, squared_radius: int) -> int:
     """The index of the nearest body in a radius, or NOBODY. Distances stop at TOO_FAR, far beyond any radius."""
-    keys = lanes.full(NO_KEY)
-    for first in range(0, count, lanes.WIDTH):
-        distances = lanes.minimum(lanes.squared_distance(lanes.load(places, first), place), TOO_FAR)
-        keys = lanes.minimum(keys, lanes.either(lanes.shift_left(distances, INDEX_BITS), lanes.load(INDICES, first)))
+    keys = full(NO_KEY)
+    for first in range(0, count, WIDTH):
+        distances = min(lanes.squared_distance(load(places, first), place), TOO_FAR)
+        keys = min(keys, distances << INDEX_BITS | load(INDICES, first))
     key = lanes.least(keys)
     return key & INDEX_MASK if key >> INDEX_BITS <= squared_radius else NOBODY
 
@@ -75,19 +74,18 @@ def nearest_within(places: Ints, count: int, place: int, squared_radius: int) ->
 @inlined
 def count_within(bodies: Bodies, place: int, squared_radius: int) -> int:
     count = 0
-    for first in range(0, bodies.count, lanes.WIDTH):
-        distances = lanes.squared_distance(lanes.load(bodies.place, first), place)
-        count += popcount(lanes.bits(lanes.at_most(distances, squared_radius)))
+    for first in range(0, bodies.count, WIDTH):
+        distances = lanes.squared_distance(load(bodies.place, first), place)
+        count += popcount(lanes.bits(distances <= squared_radius))
     return count
 
 
 @kernel
 def count_around_each(seekers: Bodies, targets: Bodies, squared_radius: int, counts: Ints) -> None:
-    for first in range(0, seekers.count, lanes.WIDTH):
-        places, found = lanes.load(seekers.place, first), lanes.full(0)
+    for first in range(0, seekers.count, WIDTH):
+        places, found = load(seekers.place, first), full(0)
         for target in range(u64(targets.count)):
-            distances = lanes.squared_distance(places, targets.place[target])
-            found = lanes.subtract(found, lanes.at_most(distances, squared_radius))
+            found += lanes.squared_distance(places, targets.place[target]) <= squared_radius
         lanes.store(counts, first, found)
 
 
@@ -100,30 +98,29 @@ def survey_company(bodies: Bodies, crowd_radius: int, herd_radius: int, company:
     """
     for body in range(padded(bodies.count)):
         company.counted_y[body] = y_of(bodies.place[body]) | 1 << SUM_BITS
-    for first in range(0, bodies.count, lanes.WIDTH):
-        places = lanes.load(bodies.place, first)
-        crowd, whole = lanes.full(-1), lanes.subtract(0, places)
-        counted_ys = lanes.subtract(0, lanes.load(company.counted_y, first))
+    for first in range(0, bodies.count, WIDTH):
+        places = load(bodies.place, first)
+        crowd, whole, counted_ys = full(-1), 0 - places, 0 - load(company.counted_y, first)
         for other in range(u64(bodies.count)):
             place = bodies.place[other]
             distances = lanes.squared_distance(places, place)
-            crowd = lanes.subtract(crowd, lanes.at_most(distances, crowd_radius * crowd_radius))
-            in_herd = lanes.at_most(distances, herd_radius * herd_radius)
-            whole = lanes.add(whole, lanes.both(in_herd, place))
-            counted_ys = lanes.add(counted_ys, lanes.both(in_herd, company.counted_y[other]))
-        ys = lanes.both(counted_ys, (1 << SUM_BITS) - 1)
+            crowd += distances <= crowd_radius * crowd_radius
+            in_herd = distances <= herd_radius * herd_radius
+            whole += lanes.where(in_herd, place, 0)
+            counted_ys += lanes.where(in_herd, company.counted_y[other], 0)
+        ys = counted_ys & (1 << SUM_BITS) - 1
         lanes.store(company.crowd, first, crowd)
-        lanes.store(company.herd, first, lanes.shift_right(counted_ys, SUM_BITS))
-        lanes.store(company.herd_xs, first, lanes.subtract(whole, lanes.shift_left(ys, HALF_BITS)))
+        lanes.store(company.herd, first, counted_ys >> SUM_BITS)
+        lanes.store(company.herd_xs, first, whole - (ys << HALF_BITS))
         lanes.store(company.herd_ys, first, ys)
 
 
 @inlined
 def next_between(values: Ints, start: int, stop: int, low: int, high: int) -> int:
     """The first index from `start` whose value is from `low` to `high`. If there is none, `stop` or more."""
-    for first in range(start, stop, lanes.WIDTH):
-        block = lanes.load(values, first)
-        found = lanes.bits(lanes.both(lanes.at_most(low, block), lanes.at_most(block, high)))
+    for first in range(start, stop, WIDTH):
+        block = load(values, first)
+        found = lanes.bits((low <= block) & (block <= high))
         if found:
             return first + i64(lowest_bit(found))
     return stop
@@ -132,4 +129,4 @@ def next_between(values: Ints, start: int, stop: int, low: int, high: int) -> in
 @inlined
 def padded(count: int) -> int:
     """A loop bound for LLVM to vectorise with no remainder. What the loop leaves in the padding must not matter."""
-    return u64(count + lanes.WIDTH - 1 & -lanes.WIDTH)
+    return u64(count + WIDTH - 1 & -WIDTH)
