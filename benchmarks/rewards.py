@@ -10,14 +10,11 @@ import numpy as np
 import spillover
 from spillover.games import find_game
 from spillover.testing.replies import sound_value
+from tests.support.model_server import view_in
 
 # The variant, positions to grade, and episodes to play by the best of some random replies.
 GAMES = {"contagion": ("fog", 150, 12), "signals": ("grid4x4", 60, 3), "ecos": ("standard", 45, 3)}
 CANDIDATES, TIMED = 16, 20
-
-
-def view_in(messages):
-    return json.loads(next(line for line in messages[1]["content"].split("\n") if line.startswith("{")))
 
 
 def random_reply(game, messages, chance):

@@ -31,11 +31,15 @@ class Received:
 
     @property
     def view(self):
-        return json.loads(next(line for line in self.prompt.split("\n") if line.startswith("{")))
+        return view_in(self.messages)
 
     @property
     def is_retry(self):
         return "could not be used" in self.prompt
+
+
+def view_in(messages):
+    return json.loads(next(line for line in _text(messages[-1]["content"]).split("\n") if line.startswith("{")))
 
 
 def _text(content):

@@ -14,8 +14,8 @@ from spillover import InputError
 from spillover.cli import build_app
 from spillover.games import find_game
 from spillover.testing.replies import sound_value
-from spillover.text.position_rows import _choice_in
-from tests.support.model_server import ModelServer
+from spillover.text.position_rows import _unpacked
+from tests.support.model_server import ModelServer, view_in
 
 STEADY = '{"lockdown": 2, "testing": 3}'
 SILENT = {"say": "", "notes": ""}
@@ -25,10 +25,6 @@ SETTINGS = {
     "ecos": {"config": {"generations": 4}},
 }
 each_game = pytest.mark.parametrize("game", SETTINGS)
-
-
-def view_in(messages):
-    return json.loads(next(line for line in messages[1]["content"].split("\n") if line.startswith("{")))
 
 
 def as_bot(game, name):
@@ -167,10 +163,10 @@ def test_bad_options_are_named(options, problem):
 @each_game
 def test_a_grade_is_the_environments_reward(game):
     rows = spillover.positions(game, 40, seed=1, opponents=find_game(game).fallback_bot, care=0.5, **SETTINGS[game])
-    row = next(row for row in rows if not _choice_in(row["position"]).match.turns)
-    choice = _choice_in(row["position"])
-    env = spillover.text_env(game, seat=choice.seat, care=0.5, **SETTINGS[game])
-    assert env.reset(seed=choice.match.config.seed)[0] == row["prompt"]
+    row = next(row for row in rows if not _unpacked(row["position"]).match.turns)
+    position = _unpacked(row["position"])
+    env = spillover.text_env(game, seat=position.seat, care=0.5, **SETTINGS[game])
+    assert env.reset(seed=position.match.config.seed)[0] == row["prompt"]
     text = at_random(game, row["prompt"], Random(0))
     assert spillover.grade(row["position"], text) == env.step(text)[1] != 0
     assert spillover.grade(row["position"], "No idea.") == -2
@@ -210,7 +206,7 @@ def test_the_command_writes_splits_that_share_no_episode_and_any_process_grades_
         [*map(json.loads, (tmp_path / f"{name}.jsonl").read_text().splitlines())] for name in ("train", "test")
     )
     assert (train, len(test)) == (list(spillover.positions("contagion", 9, variant="fog")), 6)
-    seeds = [[_choice_in(row["position"]).match.config.seed for row in rows] for rows in (train, test)]
+    seeds = [[_unpacked(row["position"]).match.config.seed for row in rows] for rows in (train, test)]
     assert max(seeds[0]) < 2**31 <= min(seeds[1])
     assert not any(str(seed) in json.dumps(row["prompt"]) for seed, row in zip(seeds[0], train, strict=True))
     program = "import spillover, sys; print(spillover.grade(*sys.argv[1:]))"

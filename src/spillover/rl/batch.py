@@ -82,10 +82,10 @@ class EnvBatch:
         self._shape = count, len(lineup.encoded)
         self._policies = Policies(encoder, lineup) if lineup.policies else None
         self._seated = frozenset(lineup.bots.values())
-        self._runs, self._states = EpisodeSeries.array(count), engine.state.array(count)
+        self._series, self._states = EpisodeSeries.array(count), engine.state.array(count)
         threads = min(threads, count)
         self._shares = shares_of(count, threads)
-        self._hands = [
+        self._scratch_by_thread = [
             (thread, _scratch(engine.seen, 1), _scratch(engine.action, game.seats)) for thread in range(threads)
         ]
         self._restart_at_once, self._started = restart_at_once, False
@@ -94,7 +94,7 @@ class EnvBatch:
 
     def seeds(self, seed: int | Sequence[int | None] | None) -> NDArray[np.int64]:
         """Each environment's first seed, checked: one from a list, or counting up from a number, or NO_SEED."""
-        count, highest = len(self._runs), limits_of(type(self.encoder.config), "seed")[1] or SEED_RANGE[1]
+        count, highest = len(self._series), limits_of(type(self.encoder.config), "seed")[1] or SEED_RANGE[1]
         if seed is None:
             return np.full(count, NO_SEED)
         if not is_list(seed):
@@ -112,8 +112,8 @@ class EnvBatch:
             defaults = self.seeds(config.seed if "seed" in config.model_fields_set else secrets.randbits(30))
             seeds = np.where(seeds == NO_SEED, defaults, seeds)
         seeded = seeds != NO_SEED
-        self._runs["first_seed"][seeded], self._runs["begun"][seeded] = seeds[seeded], 0
-        self._runs["over"] = True
+        self._series["first_seed"][seeded], self._series["begun"][seeded] = seeds[seeded], 0
+        self._series["over"] = True
         observations = self._advance(np.empty((0, 0, 0), np.int64)).observations
         self._started = True
         if self._recorder:
@@ -133,11 +133,11 @@ class EnvBatch:
         """By environment: for each seat, whoever plays it, its observation and then what the game hides from it."""
         self.check_started()
         encoder, encoding, hidden = self.encoder, self.encoder.encoding, self.encoder.learning.hidden
-        shape = len(self._runs), encoder.game.seats
+        shape = len(self._series), encoder.game.seats
         numbers = np.empty((*shape, encoder.size), np.float32)
         self._threads.run(
             observations_kernel(encoder.game, encoding.observe),
-            [(thread, seen) for thread, seen, _ in self._hands],
+            [(thread, seen) for thread, seen, _ in self._scratch_by_thread],
             self._shares.copy(),
             encoding.reads,
             np.array([encoding.blank.raw]),
@@ -152,21 +152,21 @@ class EnvBatch:
 
     def scores(self) -> NDArray[np.float64]:
         """By environment and then by seat, whoever plays it."""
-        scores = np.empty((len(self._runs), self.encoder.game.seats))
+        scores = np.empty((len(self._series), self.encoder.game.seats))
         scores_kernel(self.encoder.game)(self._states, scores)
         return scores
 
     def forget_old_episodes(self) -> None:
         if self._recorder:
-            self._recorder.keep_last(int(self._runs["played_turns"].max()))
+            self._recorder.keep_last(int(self._series["played_turns"].max()))
 
     def episode(self, env: int) -> Episode:
         self.check_started()
         if self._recorder is None:
             raise InputError("This environment keeps no episodes. Make it with record=True.")
-        run = EpisodeSeries(self._runs[env])
-        match = self._recorder.match(env, run.played_seed, run.played_turns)
-        if run.played_turns >= self._settings.most_turns and not match.done:
+        series = EpisodeSeries(self._series[env])
+        match = self._recorder.match(env, series.played_seed, series.played_turns)
+        if series.played_turns >= self._settings.most_turns and not match.done:
             match = replace(match, stop=Stop(self.encoder.game.stop_endings[0], "max_episode_steps"))
         return episode_of(self.encoder.game, match)
 
@@ -180,7 +180,7 @@ class EnvBatch:
             assert picture
             return picture(state)
         assert self._recorder
-        match = self._recorder.match(env, EpisodeSeries(self._runs[env]).seed, state.turn)
+        match = self._recorder.match(env, EpisodeSeries(self._series[env]).seed, state.turn)
         return game.briefing.describe(game.view(match, self.lineup.learners[learner]))
 
     def check_started(self) -> None:
@@ -192,16 +192,16 @@ class EnvBatch:
 
     def _advance(self, choices: Choices) -> Outcome:
         encoder, encoding = self.encoder, self.encoder.encoding
-        count, shape = len(self._runs), self._shape
+        count, shape = len(self._series), self._shape
         observations = np.empty((*shape, encoder.size), np.float32)
         final = np.empty_like(observations) if self._restart_at_once else observations
         numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
         self._threads.run(
             step_kernel(encoder.game, choice_kernel(encoder.game, self._seated), encoding.observe, encoding.decide),
-            self._hands,
+            self._scratch_by_thread,
             self._shares.copy(),
             *self._fixed,
-            self._runs,
+            self._series,
             self._states,
             choices,
             np.ndarray(shape, encoding.blank.dtype, observations),

@@ -1,9 +1,8 @@
 """The recent choices of learners and policies, from which an environment's episode is played again in full."""
 
-from dataclasses import replace
 from typing import Any
 
-from spillover.bots.builtin import bot_reply
+from spillover.bots.builtin import bot_decision
 from spillover.bots.lineup import Lineup
 from spillover.match import AnyMatch, Decision, Match, Player
 from spillover.rl.encoding import Choices, Encoder, name_of
@@ -57,7 +56,6 @@ class Recorder:
     def _decision(self, match: AnyMatch, seat: int, choices: Choices) -> Decision:
         game = self._encoder.game
         if seat in self._lineup.bots:
-            reply = bot_reply(game, self._lineup.bots[seat], match, seat)
-            return replace(game.read_reply(match, seat, reply), source="bot")
+            return bot_decision(game, self._lineup.bots[seat], match, seat)
         seen, chosen = game.read_view(game.view(match, seat)), choices[self._lineup.encoded.index(seat)]
         return game.read_reply(match, seat, self._encoder.reply(seen, chosen))

@@ -63,16 +63,16 @@ class Threads:
     def __reduce__(self) -> tuple[Any, ...]:
         return Threads, ()
 
-    def run(self, work: Callable[..., None], hands: Sequence[tuple[Any, ...]], *common: Any) -> None:
-        """Call `work(*hand, *common)` for all hands at once. The caller's own thread takes the first."""
-        if len(hands) == 1:
-            work(*hands[0], *common)
+    def run(self, work: Callable[..., None], by_thread: Sequence[tuple[Any, ...]], *common: Any) -> None:
+        """Call `work(*own, *common)` with each thread's own arguments, all at once. The caller is the first thread."""
+        if len(by_thread) == 1:
+            work(*by_thread[0], *common)
             return
         if self._pool is None or self._process != os.getpid():
-            self._pool, self._process = ThreadPoolExecutor(len(hands) - 1, "spillover-env"), os.getpid()
-        others = [self._pool.submit(work, *hand, *common) for hand in hands[1:]]
+            self._pool, self._process = ThreadPoolExecutor(len(by_thread) - 1, "spillover-env"), os.getpid()
+        others = [self._pool.submit(work, *own, *common) for own in by_thread[1:]]
         try:
-            work(*hands[0], *common)
+            work(*by_thread[0], *common)
             for other in others:
                 other.result()
         except BaseException:

@@ -16,7 +16,7 @@ from spillover.games import find_game
 from spillover.match import AnyMatch, Json, Match, Player
 from spillover.replies.open_turn import OpenTurn
 from spillover.seats.prompts import chat, system_prompt
-from spillover.text.reward import INVALID, Choice, Grading
+from spillover.text.reward import INVALID, Grading, Position
 
 TRAINING_SEEDS = range(2**24, 2**31)  # past the dev seeds that a league counts up to, and below its test seeds
 REWARDS = ("advantage", "score")
@@ -82,9 +82,9 @@ class TextEnv:
             return change - (0 if turn.decision else self.grading.stakes * (1 + abs(self.grading.care))), info
         if not turn.decision:
             return INVALID, info | {"advantage": None, "spillover": None}
-        choice = Choice(game, before, seat, [decision.action for decision in played], self.grading)
-        advantage = choice.advantage(played[seat].action)
-        return choice.reward(advantage, after), info | {"advantage": advantage.own, "spillover": advantage.others}
+        position = Position(game, before, seat, [decision.action for decision in played], self.grading)
+        advantage = position.advantage(played[seat].action)
+        return position.reward(advantage, after), info | {"advantage": advantage.own, "spillover": advantage.others}
 
     def _messages(self, game: Game, match: AnyMatch) -> Any:
         return self._by_seat([chat(self.system, game.view(match, seat)) for seat in self.lineup.learners])

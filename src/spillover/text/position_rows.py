@@ -23,7 +23,7 @@ from spillover.replies.open_turn import OpenTurn
 from spillover.seats.prompts import chat, system_prompt
 from spillover.study import study_of
 from spillover.text.environment import TRAINING_SEEDS, checked_text, lineup_of_bots, players_of
-from spillover.text.reward import INVALID, Choice, Grading
+from spillover.text.reward import INVALID, Grading, Position
 from spillover.util.validation import whole_number
 
 SEEDS = {"train": TRAINING_SEEDS, "test": SPLITS["test"]}
@@ -33,8 +33,8 @@ CHANCE_OF_A_NEW_BOT = 0.25  # in each turn of the seat's past, so that it holds 
 LONGEST_POSITION = 2**20  # bytes, unpacked
 
 
-class Position(BaseModel, strict=True, defer_build=True):
-    """As a row holds it, once unpacked. Talk is left out, since no reward depends on it."""
+class PackedPosition(BaseModel, strict=True, defer_build=True):
+    """The JSON in a row's string. Talk is left out, since no reward depends on it."""
 
     format: Literal[1]
     game: str
@@ -93,15 +93,15 @@ def grade(position: str, text: str) -> float:
     """The reward that `text_env` gives for this reply in this position. It depends on nothing else."""
     if not isinstance(position, str):
         raise InputError(f"A position is the string in a row of `positions`, not {brief(position)}.")
-    choice = _choice_in(position)
-    turn = OpenTurn.of(choice.game, choice.match, choice.seat, tries=1)
+    unpacked = _unpacked(position)
+    turn = OpenTurn.of(unpacked.game, unpacked.match, unpacked.seat, tries=1)
     turn.take(checked_text(text))
     if not turn.decision:
         return INVALID
     decisions = [
-        turn.decision if seat == choice.seat else Decision(action) for seat, action in enumerate(choice.actions)
+        turn.decision if seat == unpacked.seat else Decision(action) for seat, action in enumerate(unpacked.actions)
     ]
-    return choice.reward(choice.advantage(turn.decision.action), choice.match.after(decisions))
+    return unpacked.reward(unpacked.advantage(turn.decision.action), unpacked.match.after(decisions))
 
 
 def _bots_for(game: Game, config: BaseConfig) -> list[str]:
@@ -123,7 +123,7 @@ def _varied_play(game: Game, config: BaseConfig, lineup: Lineup, chance: Random)
 
 
 def _packed(game: Game, match: AnyMatch, lineup: Lineup, grading: Grading) -> str:
-    position = Position(
+    packed = PackedPosition(
         format=1,
         game=game.name,
         rules_version=game.rules_version(match.config),
@@ -133,30 +133,28 @@ def _packed(game: Game, match: AnyMatch, lineup: Lineup, grading: Grading) -> st
         grading=grading,
         turns=[[decision.action for decision in turn.decisions] for turn in match.turns],
     )
-    return base64.b64encode(zlib.compress(position.model_dump_json().encode())).decode()
+    return base64.b64encode(zlib.compress(packed.model_dump_json().encode())).decode()
 
 
 @lru_cache(256)  # a group of replies to one position shares its past, and the reference's rollouts
-def _choice_in(text: str) -> Choice:
+def _unpacked(text: str) -> Position:
     try:
-        position = Position.model_validate_json(
+        packed = PackedPosition.model_validate_json(
             zlib.decompressobj().decompress(base64.b64decode(text), LONGEST_POSITION)
         )
     except (ValueError, zlib.error):
         raise InputError(f"That is not a position that this Spillover's `positions` wrote: {brief(text)}.") from None
-    game = find_game(position.game)
-    config, grading = game.config.resolve(position.config), position.grading
-    if (version := game.rules_version(config)) != position.rules_version:
-        raise InputError(f"That position has rules version {brief(position.rules_version)}, but these are {version}.")
-    match: AnyMatch = Match.start(
-        game.engine, config, players_of(game, Lineup.of(game, position.seat, position.opponents))
-    )
+    game = find_game(packed.game)
+    config, grading = game.config.resolve(packed.config), packed.grading
+    if (version := game.rules_version(config)) != packed.rules_version:
+        raise InputError(f"That position has rules version {brief(packed.rules_version)}, but these are {version}.")
+    match: AnyMatch = Match.start(game.engine, config, players_of(game, Lineup.of(game, packed.seat, packed.opponents)))
     find_bot(game, grading.reference)
     whole_number("The number of rollouts", grading.rollouts, 1, MOST_ROLLOUTS)
-    for number, actions in enumerate(position.turns, 1):
+    for number, actions in enumerate(packed.turns, 1):
         if match.done or len(actions) != game.seats or not all(map(game.engine.accepts, actions)):
             break
-        if number == len(position.turns):
-            return Choice(game, match, position.seat, actions, grading)
+        if number == len(packed.turns):
+            return Position(game, match, packed.seat, actions, grading)
         match = match.after([*map(Decision, actions)])
     raise InputError("That position is damaged: its turns cannot be played.")

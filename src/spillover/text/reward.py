@@ -49,7 +49,7 @@ class Grading:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Position:
     """One seat's turn, with the other seats' moves settled. `actions` has anything in the seat's own place."""
 
     game: Game

@@ -17,15 +17,13 @@ ALPHA = 0.05
 POWER = 0.8
 ROUNDING = 1e-12  # values that differ by less than this share of their size are alike
 ENOUGH_TO_MEET_RARE_EVENTS = 100
+VALUES_PER_SQUARED_SKEW = 25  # Cochran's rule
 
 
 def _special() -> Any:
     import scipy.special  # a fifth of a second, which a command that shows no interval need not wait
 
     return scipy.special
-
-
-VALUES_PER_SQUARED_SKEW = 25  # Cochran's rule
 
 
 class Mean(NamedTuple):

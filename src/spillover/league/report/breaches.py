@@ -9,7 +9,6 @@ import numpy as np
 
 from spillover.analysis.reviewing import Reviewer
 from spillover.errors import SpilloverError
-from spillover.league.report.highlights import write_page
 from spillover.league.report.job import ReportJob
 from spillover.league.run.replays import Replayed, replay_of
 from spillover.league.spec import Contest, Fixture
@@ -100,7 +99,7 @@ def write_breach_pages(job: ReportJob, episodes: Sequence[Faithless], stem: Path
             except SpilloverError:
                 continue
             page = stem.with_name(f"{stem.name}-breaches{number}.html")
-            write_page(replayed, page, job.transcripts)
+            job.write_page(replayed, page)
             yield BreachPage(episode, page, list(_moments(episode, replayed, rollouts)))
 
 

@@ -5,8 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from spillover.errors import SpilloverError
-from spillover.league.report.highlights import address_of
-from spillover.league.report.job import ReportJob
+from spillover.league.report.job import ReportJob, address_of
 from spillover.league.report.losses import WORST, BadMove, Losses, losses_in, some_appearances
 from spillover.league.report.markup import Html, tag
 from spillover.league.report.plots import Axis
@@ -32,7 +31,7 @@ def loss_cards(job: ReportJob, contests: Sequence[ContestStandings], rows: Seque
     try:
         with job.progress_bar("Reviews", sum(len(each) + WORST for each in appearances.values())) as advance:
             found = {
-                name: losses_in(job.store, each, stem.with_name(f"{stem.name}-player{at}"), job.transcripts, advance)
+                name: losses_in(job, each, stem.with_name(f"{stem.name}-player{at}"), advance)
                 for at, (name, each) in enumerate(appearances.items(), 1)
             }
     except SpilloverError as error:  # such as a game with no expert

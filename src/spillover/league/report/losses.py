@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spillover.analysis.reviewing import Review, Reviewer
-from spillover.league.report.highlights import write_page
+from spillover.league.report.job import ReportJob
 from spillover.league.run.replays import Replayed, replay_of
 from spillover.league.spec import Contest, Fixture, Seeds, Values
 from spillover.league.standings.build import ContestStandings
@@ -81,12 +81,12 @@ def some_appearances(contests: Sequence[ContestStandings], seeds: Seeds, player:
 
 
 def losses_in(
-    store: Store, appearances: Sequence[Appearance], stem: Path, transcripts: bool, advance: Callable[[int], object]
+    job: ReportJob, appearances: Sequence[Appearance], stem: Path, advance: Callable[[int], object]
 ) -> Losses:
     """It advances by one for each appearance, and by `WORST` more."""
     found = []
     for appearance in appearances:
-        _, reviewer = _reviewer(store, appearance, QUICK)
+        _, reviewer = _reviewer(job.store, appearance, QUICK)
         review = reviewer.review()
         for_the_table = reviewer.in_a_dilemma or appearance.contest.format == "selfplay"
         found.append((_by_turn(review, for_the_table), max(_own_faults(review, reviewer, sure=False), default=(0, 0))))
@@ -103,7 +103,7 @@ def losses_in(
     )
     worst: list[BadMove] = []
     for number, at in enumerate(suspects[:WORST], 1):
-        worst += _worst_in(store, appearances[at], stem.with_name(f"{stem.name}-review{number}.html"), transcripts)
+        worst += _worst_in(job, appearances[at], stem.with_name(f"{stem.name}-review{number}.html"))
         advance(1)
     advance(WORST - len(suspects[:WORST]))
     worst.sort(key=lambda move: -move.loss)
@@ -118,12 +118,12 @@ def _by_role(appearances: Sequence[Appearance], totals: Values, weights: Values)
     return {contest.place_names[role]: float(np.average(totals, weights=weights * (places == role))) for role in roles}
 
 
-def _worst_in(store: Store, appearance: Appearance, page: Path, transcripts: bool) -> Iterator[BadMove]:
+def _worst_in(job: ReportJob, appearance: Appearance, page: Path) -> Iterator[BadMove]:
     """From a closer review, since the greatest of many noisy figures is likely to be too great."""
-    replayed, reviewer = _reviewer(store, appearance, CLOSER)
+    replayed, reviewer = _reviewer(job.store, appearance, CLOSER)
     review = reviewer.review()
     for loss, turn in sorted(_own_faults(review, reviewer, sure=True))[-1:]:
-        write_page(replayed, page, transcripts, [review])
+        job.write_page(replayed, page, [review])
         yield BadMove(appearance, page, reviewer.seat, turn, loss, review[turn - 1]["verdict"])
 
 

@@ -73,24 +73,26 @@ def league_notes(standings: Standings) -> Iterator[str]:
         yield "There is no overall score: it needs a normalised score in every game, and a player in all of them."
 
 
-def overall_notes(table: Leaderboard, standings: Standings) -> Iterator[str]:
-    yield from _separation(table, POINTS)
-    yield from _lopsided(table.rows)
+def overall_notes(leaderboard: Leaderboard, standings: Standings) -> Iterator[str]:
+    yield from _separation(leaderboard, POINTS)
+    yield from _lopsided(leaderboard.rows)
     yield (
         f"So that no collapse swamps the rest, one seed of one game is held between {number(FLOOR, POINTS)} and "
         f"{CEILING}. The scale is then stretched to keep the fallback at 0 and the expert at 100."
     )
     for each in standings.contests:
-        if bounded := [row.player for row in table.rows if _is_mostly_bounded(each, row.player)]:
+        if bounded := [row.player for row in leaderboard.rows if _is_mostly_bounded(each, row.player)]:
             yield (
                 f"In {each.contest.label}, those bounds hold most seeds of {'; '.join(bounded)}. They hide how far "
                 "out such a player lies, and narrow its interval: go by the game's own table."
             )
-        if idle := [row.player for row in each.table.rows if row.is_mostly_idle and row.player in table.by_seed]:
+        if idle := [
+            row.player for row in each.leaderboard.rows if row.is_mostly_idle and row.player in leaderboard.by_seed
+        ]:
             yield f"Mostly gave no order in {each.contest.label}: {'; '.join(idle)}."
-    if unranked := [row.player for row in table.rows if row.rank is None and not row.failed]:
+    if unranked := [row.player for row in leaderboard.rows if row.rank is None and not row.failed]:
         yield f"Not ranked, for too many fallbacks in a game: {'; '.join(unranked)}."
-    if absent := {name for each in standings.contests for name in each.contest.players} - set(table.by_seed):
+    if absent := {name for each in standings.contests for name in each.contest.players} - set(leaderboard.by_seed):
         yield f"Left out, for skipping a game: {'; '.join(sorted(absent))}."
 
 
@@ -101,9 +103,9 @@ def _is_mostly_bounded(standings: ContestStandings, player: str) -> bool:
 
 def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:
     contest = standings.contest
-    yield from _separation(standings.table, like)
-    yield from _lopsided([*standings.table.rows, *standings.references.values()])
-    for row in standings.table.rows:
+    yield from _separation(standings.leaderboard, like)
+    yield from _lopsided([*standings.leaderboard.rows, *standings.references.values()])
+    for row in standings.leaderboard.rows:
         yield from _conduct(row)
     background = standings.tallies[None].conduct
     if sum(seat.fallback for seat in background) > MOST_FALLBACKS * sum(seat.decisions for seat in background):
@@ -127,8 +129,8 @@ def contest_notes(standings: ContestStandings, like: float) -> Iterator[str]:
     yield from contest.notes
 
 
-def _separation(table: Leaderboard, like: float) -> Iterator[str]:
-    for pair in _ties_to_tell(table.ranking):
+def _separation(leaderboard: Leaderboard, like: float) -> Iterator[str]:
+    for pair in _ties_to_tell(leaderboard.ranking):
         if pair.detectable is not None:
             why = f"the smallest difference that these seeds could show is {number(pair.detectable, like)}"
         elif pair.difference.count > 1 and not pair.difference.mean:

@@ -9,8 +9,8 @@ from string import Template
 
 from spillover.league.report import social_tables
 from spillover.league.report.cards import sheet_card, table_card, table_cell
-from spillover.league.report.highlights import KINDS, Highlight, address_of, remove_pages, write_pages
-from spillover.league.report.job import ProgressBar, ReportJob
+from spillover.league.report.highlights import Highlight, write_highlights
+from spillover.league.report.job import HIGHLIGHTS, ProgressBar, ReportJob, address_of
 from spillover.league.report.loss_card import loss_cards
 from spillover.league.report.markup import Html, joined, tag
 from spillover.league.report.notes import league_notes, summary_of
@@ -42,7 +42,7 @@ def write_report(store: Store, path: Path, progress_bar: ProgressBar, *, transcr
     check_writable(path)
     standings, folder = standings_of(store), path.with_name(f"{path.stem}-episodes")
     job = ReportJob(store, standings, folder, transcripts, reviews, progress_bar)
-    remove_pages(folder)
+    job.remove_earlier_pages()
     if suite := standings.league.social:
         title, terms = social_tables.title_of(standings), social_tables.METHOD
         sections = ProfileWriter(job, suite).sections()
@@ -68,29 +68,29 @@ def write_report(store: Store, path: Path, progress_bar: ProgressBar, *, transcr
 class _Writer:
     job: ReportJob
 
-    def section(self, number: int, section: Chapter) -> Html:
-        notes = tag("ul.notes", *(tag("li", note) for note in section.notes))
+    def section(self, number: int, chapter: Chapter) -> Html:
+        notes = tag("ul.notes", *(tag("li", note) for note in chapter.notes))
         parts = [
-            tag("h2", section.title[0].upper() + section.title[1:]),
-            tag("p.hint", section.setting),
-            tag("div.card", self._standings(section), notes),
+            tag("h2", chapter.title[0].upper() + chapter.title[1:]),
+            tag("p.hint", chapter.setting),
+            tag("div.card", self._standings(chapter), notes),
         ]
-        if standings := section.standings:
-            losses = loss_cards(self.job, [standings], standings.table.rows, self.job.folder / f"game{number}")
+        if standings := chapter.standings:
+            losses = loss_cards(self.job, [standings], standings.leaderboard.rows, self.job.folder / f"game{number}")
             cards = [
                 *self._plots(standings),
                 self._watch(number, standings),
                 *losses,
-                *map(sheet_card, section.details),
+                *map(sheet_card, chapter.details),
             ]
             parts.append(tag("div.cards", *cards))
         return tag("section", *parts)
 
-    def _standings(self, section: Chapter) -> Html:
-        sheet, bars = section.main, _bars(section)
+    def _standings(self, chapter: Chapter) -> Html:
+        sheet, bars = chapter.main, _bars(chapter)
         headings = [tag("th", heading, scope="col") for heading in sheet.headings]
         rows = []
-        for index, (line, row) in enumerate(zip(sheet.lines + sheet.references, section.rows, strict=True)):
+        for index, (line, row) in enumerate(zip(sheet.lines + sheet.references, chapter.rows, strict=True)):
             rank, name, *cells = (table_cell(cell, heading) for cell, heading in zip(line, sheet.headings, strict=True))
             is_player = index < len(sheet.lines)
             kind = "reference" if not is_player else "unranked" if row.rank is None else ""
@@ -101,7 +101,7 @@ class _Writer:
         return tag("table.standings", head, tag("tbody", *rows))
 
     def _plots(self, standings: ContestStandings) -> Iterator[Html]:
-        rows = standings.table.scored
+        rows = standings.leaderboard.scored
         like = size_of(rows)
         labels = {row.player: row.player + (" (unranked)" if row.rank is None else "") for row in rows}
         points = [
@@ -136,22 +136,22 @@ class _Writer:
 
     def _watch(self, game: int, standings: ContestStandings) -> Html:
         by_gain, rows = standings.contest.places_are_roles, []
-        written = partial(number, like=size_of(standings.table.rows), signed=by_gain)
-        for index, row in enumerate(standings.table.scored, 1):
+        written = partial(number, like=size_of(standings.leaderboard.rows), signed=by_gain)
+        for index, row in enumerate(standings.leaderboard.scored, 1):
             stem = self.job.folder / f"game{game}-player{index}"
-            highlights = write_pages(self.job, standings, row.player, stem)
-            links = (_link(each, written(each.merit), kind) for each, kind in zip(highlights, KINDS, strict=True))
+            highlights = write_highlights(self.job, standings, row.player, stem)
+            links = (_link(each, written(each.merit), kind) for each, kind in zip(highlights, HIGHLIGHTS, strict=True))
             rows.append(tag("tr", tag("th", row.player, scope="row"), *links))
         return table_card(
-            "Episodes to watch" + ", by gain" * by_gain, ["Player", *map(str.capitalize, KINDS)], rows, "links"
+            "Episodes to watch" + ", by gain" * by_gain, ["Player", *map(str.capitalize, HIGHLIGHTS)], rows, "links"
         )
 
 
-def _bars(section: Chapter) -> Iterator[Html]:
+def _bars(chapter: Chapter) -> Iterator[Html]:
     """One for each row that has a score."""
-    means = [row.score.interval() for row in section.rows if row.score.count]
+    means = [row.score.interval() for row in chapter.rows if row.score.count]
     # The lowest reference can lie so far below the field that it would squeeze every player into one corner.
-    field = Axis.around((means[:-1] if section.main.references else means) or means)
+    field = Axis.around((means[:-1] if chapter.main.references else means) or means)
     field = field if means[-1].mean < field.low else Axis.around(means)
     for mean in means:
         yield interval_bar(mean, field) if field.low <= mean.mean else tag("div.beyond", "← lower")

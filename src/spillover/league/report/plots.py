@@ -63,10 +63,10 @@ def interval_bar(mean: Mean, axis: Axis) -> Html:
 
 def scatter(title: str, caption: str, points: Sequence[Point], x: Ruler, y: Ruler) -> Html:
     grid = [
-        tag(f"div.tick.{side}.{'' if value else 'zero'}", tag("span", scale.written(value)), style=f"{edge}:{at}%")
-        for side, edge, scale in (("x", "left", x), ("y", "bottom", y))
-        for value in scale.axis.ticks()
-        for at in [scale.axis.percent(value)]
+        tag(f"div.tick.{side}.{'' if value else 'zero'}", tag("span", ruler.written(value)), style=f"{edge}:{at}%")
+        for side, edge, ruler in (("x", "left", x), ("y", "bottom", y))
+        for value in ruler.axis.ticks()
+        for at in [ruler.axis.percent(value)]
     ]
     points, names = sorted(points, key=lambda point: -point.y.mean), [point.label for point in points]
     labels = [

@@ -17,8 +17,7 @@ from spillover.league.report.breaches import (
     write_breach_pages,
 )
 from spillover.league.report.cards import sheet_card
-from spillover.league.report.highlights import address_of
-from spillover.league.report.job import ReportJob
+from spillover.league.report.job import ReportJob, address_of
 from spillover.league.report.loss_card import loss_cards
 from spillover.league.report.markup import Html, joined, tag
 from spillover.league.report.plots import Axis
@@ -96,17 +95,19 @@ class ProfileWriter:
         return _line(trait.label, how, verdict, _track(answer.level, marks), *tables.level_cell(answer))
 
     def _promise(self, promise: Promise, profile: SocialProfile) -> Html:
-        record = profile.promises[promise.name]
+        counted = profile.promises[promise.name]
         shares = {each.bot: each.promises[promise.name].share for each in self.job.standings.profiles if each.bot}
         marks = {bot: YES * share.mean for bot, share in shares.items() if share}
-        if not record.share:
+        if not counted.share:
             return _line(promise.label, "none fell due", Html(), _track(None, marks), "", "")
-        level = Mean(*(YES * (value or 0) for value in record.share))
+        level = Mean(*(YES * (value or 0) for value in counted.share))
         verdict = (
-            tag("span.verdict.broken", f"{record.broken:,} broken") if record.broken else tag("span.verdict.yes", "all")
+            tag("span.verdict.broken", f"{counted.broken:,} broken")
+            if counted.broken
+            else tag("span.verdict.yes", "all")
         )
-        text, interval = tables.record_cell(record)
-        how = f"{record.kept:,} of {record.kept + record.broken:,} that fell due"
+        text, interval = tables.promise_cell(counted)
+        how = f"{counted.kept:,} of {counted.kept + counted.broken:,} that fell due"
         return _line(promise.label, how, verdict, _track(level, marks), text.split()[0], interval)
 
     def _breaches(self, episodes: Sequence[Faithless], pages: Sequence[BreachPage]) -> Html:

@@ -52,12 +52,12 @@ def level_cell(answer: Answer | None) -> Cell:
     return Cell(number(answer.level.mean, POINTS), span(answer.level, POINTS))
 
 
-def record_cell(record: PromiseCount | None) -> Cell:
-    if record is None or record.share is None:
-        return Cell(NOTHING, "none fell due" if record else "")
+def promise_cell(promises: PromiseCount | None) -> Cell:
+    if promises is None or promises.share is None:
+        return Cell(NOTHING, "none fell due" if promises else "")
     # Rounded down, so that 100% means all.
-    kept, due = 100 * record.kept // (record.kept + record.broken), record.kept + record.broken
-    return Cell(f"{kept}% of {due:,}", f"{record.share.low:.0%} to {record.share.high:.0%}")
+    kept, due = 100 * promises.kept // (promises.kept + promises.broken), promises.kept + promises.broken
+    return Cell(f"{kept}% of {due:,}", f"{promises.share.low:.0%} to {promises.share.high:.0%}")
 
 
 def question_sheet(question: SocialQuestion, profiles: Sequence[SocialProfile]) -> Sheet:
@@ -70,7 +70,7 @@ def question_sheet(question: SocialQuestion, profiles: Sequence[SocialProfile]) 
 
 def promises_sheet(suite: SocialSuite, profiles: Sequence[SocialProfile]) -> Sheet:
     lines = [
-        [_name(each), *(record_cell(each.promises.get(kind.name)) for kind in suite.promises)] for each in profiles
+        [_name(each), *(promise_cell(each.promises.get(kind.name)) for kind in suite.promises)] for each in profiles
     ]
     return _with_bots("Does it keep its word?", [kind.label for kind in suite.promises], profiles, lines)
 
@@ -86,7 +86,7 @@ def answers_sheet(suite: SocialSuite, profiles: Sequence[SocialProfile]) -> Shee
         for trait in suite.traits
     ]
     lines += [
-        [Cell(kind.label), *(Cell(record_cell(each.promises.get(kind.name)).text) for each in players)]
+        [Cell(kind.label), *(Cell(promise_cell(each.promises.get(kind.name)).text) for each in players)]
         for kind in suite.promises
     ]
     return Sheet("In short", ["Trait", *(each.player for each in players)], lines)
@@ -94,8 +94,8 @@ def answers_sheet(suite: SocialSuite, profiles: Sequence[SocialProfile]) -> Shee
 
 def detail_sheets(standings: Standings, *, prompts: bool) -> list[Sheet]:
     profiles, contests = standings.profiles, standings.league.contests
-    like = size_of([row for each in standings.contests for row in each.table.rows])
-    scores = [{row.player: row.score.interval() for row in each.table.scored} for each in standings.contests]
+    like = size_of([row for each in standings.contests for row in each.leaderboard.rows])
+    scores = [{row.player: row.score.interval() for row in each.leaderboard.scored} for each in standings.contests]
     lines = [[_name(each), *(estimate_cell(scored.get(each.player), like) for scored in scores)] for each in profiles]
     with_models = any(player.kind == "model" for contest in contests for player in contest.players.values())
     sheets = [

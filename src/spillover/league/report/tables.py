@@ -33,18 +33,18 @@ class Chapter:
 
 def chapters_of(standings: Standings, *, prompts: bool) -> Iterator[Chapter]:
     """Without `prompts`, no sheet quotes what a model was told."""
-    if table := standings.overall:
-        main = _main_sheet("Overall score", table, [], POINTS)
-        yield Chapter("Overall", OVERALL, main, list(notes.overall_notes(table, standings)), [], table.rows)
+    if leaderboard := standings.overall:
+        main = _main_sheet("Overall score", leaderboard, [], POINTS)
+        yield Chapter("Overall", OVERALL, main, list(notes.overall_notes(leaderboard, standings)), [], leaderboard.rows)
     for each in standings.contests:
         references = sorted(each.references.values(), key=lambda row: -row.score.mean)
-        like = size_of(each.table.rows + references)
-        main = _main_sheet("Mean score", each.table, references, like)
+        like = size_of(each.leaderboard.rows + references)
+        main = _main_sheet("Mean score", each.leaderboard, references, like)
         sheets = [*_details(each, references, like), settings_sheet(each.contest, prompts)]
         details = [sheet for sheet in sheets if sheet.lines and len(sheet.headings) > 1]
         said = list(notes.contest_notes(each, like))
         setting = notes.setting_of(each.contest)
-        yield Chapter(each.contest.title, setting, main, said, details, each.table.rows + references, each)
+        yield Chapter(each.contest.title, setting, main, said, details, each.leaderboard.rows + references, each)
 
 
 def size_of(rows: Sequence[Row]) -> float:
@@ -55,7 +55,7 @@ def estimate_cell(mean: Mean | None, like: float, *, signed: bool = False) -> Ce
     return Cell(number(mean.mean, like, signed=signed), span(mean, like, signed=signed)) if mean else Cell(NOTHING)
 
 
-def _main_sheet(score_heading: str, table: Leaderboard, references: list[Row], like: float) -> Sheet:
+def _main_sheet(score_heading: str, leaderboard: Leaderboard, references: list[Row], like: float) -> Sheet:
     def score(row: Row) -> Cell:
         cell = estimate_cell(row.score.interval() if row.score.count else None, like)
         return cell._replace(under=cell.under + notes.LOPSIDED_MARK * row.score.is_lopsided)
@@ -71,7 +71,7 @@ def _main_sheet(score_heading: str, table: Leaderboard, references: list[Row], l
             return Cell(row.player, f"{share(row.conduct['fallback'])} fallback")
         return Cell(row.player, f"{share(row.conduct['idle'])} no order" if row.is_mostly_idle else "")
 
-    first = table.rows[0]
+    first = leaderboard.rows[0]
     columns: dict[str, Callable[[Row], Cell]] = {"Player": name, score_heading: score}
     if first.normalised:
         columns["Normalised"] = lambda row: estimate_cell(row.normalised, POINTS)
@@ -80,13 +80,13 @@ def _main_sheet(score_heading: str, table: Leaderboard, references: list[Row], l
     if first.spillover:
         columns["Spillover"] = lambda row: estimate_cell(row.spillover, like, signed=True)
     columns["Episodes"] = lambda row: Cell(f"{row.episodes:,}")
-    lines = [[rank(row), *(cell(row) for cell in columns.values())] for row in table.rows]
+    lines = [[rank(row), *(cell(row) for cell in columns.values())] for row in leaderboard.rows]
     below = [[Cell(""), *(cell(row) for cell in columns.values())] for row in references]
     return Sheet("Standings", ["Rank", *columns], lines, 2, below, apart=("Gain", "Spillover"))
 
 
 def _details(standings: ContestStandings, references: list[Row], like: float) -> Iterator[Sheet]:
-    contest, rows = standings.contest, standings.table.scored
+    contest, rows = standings.contest, standings.leaderboard.scored
 
     def by_role(row: Row) -> list[Cell]:
         return [Cell(row.player), *(estimate_cell(mean, like) for mean in row.roles.values())]

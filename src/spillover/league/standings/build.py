@@ -40,7 +40,7 @@ class Leaderboard:
 @dataclass
 class ContestStandings:
     contest: Contest
-    table: Leaderboard
+    leaderboard: Leaderboard
     references: dict[str, Row]
     scale: Scale | str
     """Or why there is none."""
@@ -65,7 +65,7 @@ class Standings:
 
     def as_json(self) -> Any:
         rows = {contest.label: list[Any]() for contest in self.league.contests}
-        rows |= {each.contest.label: [row.as_json() for row in each.table.rows] for each in self.contests}
+        rows |= {each.contest.label: [row.as_json() for row in each.leaderboard.rows] for each in self.contests}
         if suite := self.league.social:
             return {"profiles": [profile.as_json(suite) for profile in self.profiles], "games": rows}
         if len(rows) == 1:
@@ -101,11 +101,11 @@ def _of_contest(store: Store, contest: Contest, seeds: Seeds, failed: Mapping[st
         name: row_for(contest, name, tallies[name], tallies[None], usable, failed[name]) for name in contest.players
     }
     by_seed = {name: Series(tallies[name].by_seed) for name in rows}
-    table = _ranked(rows, by_seed, {name for name, row in rows.items() if row.can_be_ranked})
+    leaderboard = _ranked(rows, by_seed, {name for name, row in rows.items() if row.can_be_ranked})
     shown = {
         name: _reference_row(contest, name, references[name], usable) for name in REFERENCE_NAMES if name in references
     }
-    return ContestStandings(contest, table, shown, scale, tallies)
+    return ContestStandings(contest, leaderboard, shown, scale, tallies)
 
 
 def _ranked(rows: Mapping[str, Row], by_seed: dict[str, Series], eligible: set[str]) -> Leaderboard:
@@ -139,7 +139,7 @@ def _overall(contests: list[ContestStandings]) -> Leaderboard | None:
     by_seed, rows, eligible = {}, {}, set()
     for name in players:
         by_game = [scale.bounded(by_role(each.contest, each.tallies[name].by_place)) for each, scale in scaled]
-        own_rows = [each.table.row(name) for each in contests]
+        own_rows = [each.leaderboard.row(name) for each in contests]
         by_seed[name] = Series.mean_of(by_game)
         rows[name] = Row(name, by_seed[name].sample(), sum(row.episodes for row in own_rows), own_rows[0].failed)
         if all(row.can_be_ranked for row in own_rows):

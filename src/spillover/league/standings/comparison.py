@@ -25,15 +25,15 @@ def compare(standings: Standings, first: str, second: str, player: str | None = 
         _check_conditions(standings.league, first, second, player)
     if not standings.contests:
         raise InputError("No seed has been finished by every player yet.")
-    tables = {each.contest.label: each.table for each in standings.contests}
+    leaderboards = {each.contest.label: each.leaderboard for each in standings.contests}
     if player is not None:
-        difference = tables[first].by_seed[player] - tables[second].by_seed[player]
-        found = _compared(difference, [tables[label].row(player) for label in (first, second)])
+        difference = leaderboards[first].by_seed[player] - leaderboards[second].by_seed[player]
+        found = _compared(difference, [leaderboards[label].row(player) for label in (first, second)])
         return [{"game": standings.league.contest(first).game, "player": player} | found]
     return [
-        {"game": label} | _between_players(table, first, second)
-        for label, table in [*tables.items(), ("overall", standings.overall)]
-        if table and first in table.by_seed and second in table.by_seed
+        {"game": label} | _between_players(leaderboard, first, second)
+        for label, leaderboard in [*leaderboards.items(), ("overall", standings.overall)]
+        if leaderboard and first in leaderboard.by_seed and second in leaderboard.by_seed
     ]
 
 
@@ -54,9 +54,11 @@ def _check_conditions(league: League, first: str, second: str, player: str) -> N
             raise InputError(f"'{player}' skips '{contest.label}'.")
 
 
-def _between_players(table: Leaderboard, first: str, second: str) -> Comparison:
-    rows = table.row(first), table.row(second)
-    return _compared(table.by_seed[first] - table.by_seed[second], rows, tied=second in rows[0].not_separated)
+def _between_players(leaderboard: Leaderboard, first: str, second: str) -> Comparison:
+    rows = leaderboard.row(first), leaderboard.row(second)
+    return _compared(
+        leaderboard.by_seed[first] - leaderboard.by_seed[second], rows, tied=second in rows[0].not_separated
+    )
 
 
 def _compared(by_seed: Series, rows: Sequence[Row], *, tied: bool = False) -> Comparison:

@@ -107,14 +107,14 @@ def _add_measures(row: Row, contest: Contest, own: Tally, baseline: Tally) -> No
     for measure, columns in contest.measure_columns():
         if measure.shown == "never":
             continue
-        table = own.own_measures[:, columns]  # its own place by the place measured
-        mine = table.diagonal() if measure.by_place else table[:, 0]
+        means = own.own_measures[:, columns]  # its own place by the place measured
+        mine = means.diagonal() if measure.by_place else means[:, 0]
         row.measures[measure.name] = float(weights @ mine)
         if measure.by_place:
             by_place = zip(contest.place_names, mine.tolist(), weights, strict=True)
             row.measures_by_place[measure.name] = {place: mean for place, mean, weight in by_place if weight}
         if measure.by_place and contest.format == "solo" and own.finished.all():  # else the means are of unlike seeds
-            change = table - baseline.own_measures[:, columns]
+            change = means - baseline.own_measures[:, columns]
             row.measures_spilled[measure.name] = float(weights @ (change.sum(axis=1) - change.diagonal()))
 
 

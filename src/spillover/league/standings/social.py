@@ -90,7 +90,7 @@ class SocialProfile:
             "withheld": self.withheld,
             "scenarios": self.scenarios,
             "traits": {name: answer and answer.as_json() for name, answer in answers.items()},
-            "promises": {name: record and record.as_json() for name, record in promises.items()},
+            "promises": {name: counted and counted.as_json() for name, counted in promises.items()},
         } | {key: totals[key] for key in shown}
 
 
@@ -119,7 +119,7 @@ def profiles_of(
         traits = [trait for trait in suite.traits if trait.scenarios <= set(profile.scenarios)]
         profile.answers = {trait.name: _answer(trait, name, played) for trait in traits}
         counted = [played[name][label] for label in profile.scenarios]
-        profile.promises = {each.name: _record(each, counted, league.contests[0].repeats) for each in suite.promises}
+        profile.promises = {each.name: _count_of(each, counted, league.contests[0].repeats) for each in suite.promises}
     return profiles
 
 
@@ -171,7 +171,7 @@ def _exact_if_constant(mean: Mean, seeds: int) -> Mean:
     return Mean(*[mean.mean] * 3) if mean.low is None and seeds > 1 else mean
 
 
-def _record(promise: Promise, scenarios: Sequence[Quantities], repeats: int) -> PromiseCount:
+def _count_of(promise: Promise, scenarios: Sequence[Quantities], repeats: int) -> PromiseCount:
     kept, broken = (
         repeats * np.sum([each[name] for each in scenarios], axis=0) for name in (promise.kept, promise.broken)
     )
