@@ -65,7 +65,7 @@ def test_conditions_are_compared_for_a_player(league):
         (BOTS, {"wait": 0}, "wait must be above 0"),
         (BOTS, {"concurrency": 0}, "concurrency"),
         (BOTS, {"max_cost": "5"}, "max_cost"),
-        (BOTS, {"workers": 0}, "from 1 to"),
+        (BOTS, {"workers": 0}, "number of workers must be"),
         (BOTS, {"progress": True}, "is a function"),
         (SHORT | {"players": [len]}, {}, "give each player"),
         (None, {}, "A plan is a dict"),
@@ -77,6 +77,14 @@ def test_a_bad_call_names_its_cause_and_leaves_no_league(tmp_path, plan, options
         run_league(plan, tmp_path, **options)
     with pytest.raises(InputError, match="no league in"):
         open_league(tmp_path)
+
+
+def test_a_name_that_starts_with_a_tilde_need_not_be_a_home(league, monkeypatch):
+    monkeypatch.chdir(league.folder)
+    league.write("", "~weights")
+    league.short('seeds = 1\nplayers.a = { seat = "laggard", files = ["~weights"] }')
+    league.plan.rename("~plan.toml")
+    assert run_league("~plan.toml", "~results", workers=1).folder == league.folder / "~results"
 
 
 def test_a_failed_episode_raises_and_the_rest_can_be_read(league):

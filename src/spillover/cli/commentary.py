@@ -12,6 +12,7 @@ from spillover.match import AnyMatch
 from spillover.referee.transcript import UNKNOWN
 from spillover.referee.turns import Referee, Watcher
 from spillover.seats.usage import Usage, dollars
+from spillover.util.formatting import share
 from spillover.util.sheet import Sheet
 from spillover.util.terminal import one_line
 
@@ -82,7 +83,7 @@ def _conduct(referee: Referee, seat: int) -> dict[str, object]:
     cells: dict[str, object] = {
         "Retries": sum(len(entry.attempts) > 1 for entry in referee.transcript.of_seat(seat)),
         "Fallbacks": sum(decision.source == "fallback" for decision in decisions),
-        "No order": f"{idle / len(decisions):.1%}" if idle else 0,
+        "No order": share(idle / max(1, len(decisions))),
     }
     if referee.seats[seat].kind == "model":
         for heading, tokens in ("Tokens in", usage.input_tokens), ("Tokens out", usage.output_tokens):

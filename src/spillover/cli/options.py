@@ -45,6 +45,7 @@ From = Annotated[
 ]
 Turn = Annotated[int | None, typer.Option("--turn", metavar="T", help="Keep only the first T turns of --from.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else, on standard output.")]
+Timed = Annotated[bool, typer.Option("--timed", help="Apply the game's clocks: a late seat gets the fallback.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", metavar="DOLLARS", help="Stop before spending more.")]
 
 

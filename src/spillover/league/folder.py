@@ -18,6 +18,7 @@ from spillover.league.standings.comparison import compare
 from spillover.league.store.database import Store, reading
 from spillover.league.store.schedule import Schedule
 from spillover.match import Json
+from spillover.util.files import expand_home
 from spillover.util.formatting import count
 from spillover.util.terminal import printable
 
@@ -35,7 +36,7 @@ def folder_at(path: str | os.PathLike[str]) -> Path:
     """Absolute, because a notebook may move on to another working directory."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A league's folder is a path, not {brief(path)}.")
-    return Path(path).expanduser().absolute()
+    return expand_home(path).absolute()
 
 
 def log_warning(text: str) -> None:

@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from spillover.bots.batch import thread_count
+from spillover.bots.batch import MOST_THREADS, thread_count
 from spillover.errors import InputError, SeatError, brief
 from spillover.league.folder import LeagueResults, folder_at, log_warning
 from spillover.league.plan.resolve import Plan, read_plan
@@ -15,12 +15,13 @@ from spillover.league.run.forecast import Forecast
 from spillover.league.run.progress import Progress
 from spillover.league.run.runner import Runner
 from spillover.league.run.workers import LocalWorkers, Workers
-from spillover.league.store import database as stores
+from spillover.league.store.database import has_begun, reading, writing
 from spillover.league.store.identity import check_extends, identities_of
 from spillover.league.store.schedule import Schedule
 from spillover.seats.spec import DEFAULT_WAIT
 from spillover.util.formatting import count
 from spillover.util.threads import run_to_end
+from spillover.util.validation import whole_number
 
 Location = str | os.PathLike[str]
 PlanSource = Location | Mapping[str, Any]
@@ -71,7 +72,7 @@ def run_league(  # type: ignore[misc]
 
 def preview(plan: Plan, folder: Path) -> Estimate:
     """It refuses a plan that cannot go on in the folder, and writes nothing."""
-    with stores.reading(folder) if stores.has_begun(folder) else nullcontext() as store:
+    with reading(folder) if has_begun(folder) else nullcontext() as store:
         if store:
             check_extends(store, plan.league)
         forecast = Forecast(plan, store)
@@ -90,7 +91,7 @@ def check_keys(plan: Plan) -> None:
 
 def play(plan: Plan, folder: Path, progress: Progress, workers: int | None, scheduler: str | None) -> None:
     async def run(pool: Workers) -> None:
-        with stores.writing(folder) as store:  # on the loop's thread, which in a notebook is not the caller's
+        with writing(folder) as store:  # on the loop's thread, which in a notebook is not the caller's
             check_extends(store, plan.league)
             store.adopt(plan.league, identities_of(plan.league))
             await Runner(plan, store, Schedule(plan.league, store), Forecast(plan, store), pool, progress).play()
@@ -112,7 +113,8 @@ def conclude(progress: Progress) -> None:
 
 def _workers(plan: Plan, workers: int | None, scheduler: str | None) -> Workers:
     if scheduler is None:
-        return LocalWorkers(thread_count(workers))
+        wanted = thread_count(None) if workers is None else workers
+        return LocalWorkers(whole_number("The number of workers", wanted, 1, MOST_THREADS))
     try:
         from spillover.league.run.cluster import ClusterWorkers
     except ModuleNotFoundError:

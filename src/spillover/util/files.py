@@ -1,8 +1,9 @@
-"""Writing files so that a reader never sees half of one."""
+"""Reading the files that people name, and writing files so that a reader never sees half of one."""
 
+import json
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +14,7 @@ from spillover.errors import InputError
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended well."""
+    check_writable(path)
     path = path.resolve()
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
@@ -47,9 +49,23 @@ def _failure_named(path: Path) -> Iterator[None]:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    check_writable(path)
     with replacing(path) as file:
         file.write(data)
+
+
+def write_json_lines(path: Path, rows: Iterable[object]) -> int:
+    """Returns how many there were. The file is ASCII, so nothing that a player said can break a line."""
+    written = 0
+    with replacing(path) as file:
+        for row in rows:
+            file.write(json.dumps(row).encode() + b"\n")
+            written += 1
+    return written
+
+
+def expand_home(path: str | os.PathLike[str]) -> Path:
+    """As a shell does. `Path.expanduser` raises for a name such as `~draft.toml`, in which `~` starts no user's."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -100,6 +100,10 @@ def test_rows_are_the_players_own_unless_the_background_is_named_and_all_join_on
             results.turns(**filters)
     with pytest.raises(InputError, match="'b' skips 'two'"):
         results.episodes(player="b", game="two")
+    league.write("earlier chats", "out/decisions.jsonl")
+    with pytest.raises(InputError, match="'b' skips 'two'"):
+        league.command("export", league.out, "--player", "b", "--game", "two")
+    assert (league.out / "decisions.jsonl").read_text() == "earlier chats"
 
 
 def test_a_released_store_gives_turns_and_episodes(league):

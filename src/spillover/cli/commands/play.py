@@ -20,9 +20,7 @@ def play(
     source: options.From = None,
     turn: options.Turn = None,
     out: options.Out = None,
-    timed: Annotated[
-        bool, typer.Option("--timed", help="Apply the game's clocks: a late seat gets the fallback.")
-    ] = False,
+    timed: options.Timed = False,
     wait: Annotated[float, typer.Option(metavar="SECONDS", help="How long a model or code may take to answer.")] = 600,
     max_cost: options.MaxCost = None,
     as_json: options.AsJson = False,

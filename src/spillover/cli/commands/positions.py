@@ -22,20 +22,14 @@ def positions(
     care: Annotated[float, typer.Option(metavar="SHARE", help="Of the others' gain, added to the reward.")] = 0,
 ) -> None:
     """Write positions to train a language model on, as JSON Lines."""
-    import json
-
     import spillover
     from spillover.cli import output
-    from spillover.util.files import check_writable, replacing
+    from spillover.util.files import write_json_lines
 
     common: Any = {"variant": variant, "config": options.config_from(settings), "opponents": opponents, "care": care}
     splits: Any = {"train": count, "test": held_out}
     for split, number in splits.items():
-        with output.compile_notice(), output.progress_bar(split, number) as advance:
+        with output.compile_notice():
             rows = spillover.positions(game, number, seed=seed, split=split, **common)
-            check_writable(path := out / f"{split}.jsonl")
-            with replacing(path) as file:
-                for row in rows:
-                    file.write(json.dumps(row).encode() + b"\n")
-                    advance(1)
+            write_json_lines(path := out / f"{split}.jsonl", output.tracked(rows, split, number))
         output.say(f"Wrote {number:,} positions to {path}.")

@@ -29,8 +29,8 @@ def view(
     import tempfile
     import webbrowser
 
-    import spillover
     from spillover import replay
+    from spillover.analysis.reviewing import Reviewer
     from spillover.cli.output import compile_notice, say, warn
     from spillover.errors import InputError
     from spillover.referee.transcript import read_transcript
@@ -49,7 +49,10 @@ def view(
         ):
             raise InputError(f"The page would replace {out}, which it is made from. Give --out another name.")
         lines = read_transcript(transcript, played.game, played.match).lines() if transcript else None
-        reviews = [spillover.review(spillover.load(file), seat, reference=reference)] if review else []
+        reviews = []
+        if review:
+            played.raise_for_mismatch()
+            reviews.append(Reviewer.of(played.game, played.match, seat, reference).review())
         page = page_for(played, lines, reviews)
     target = out or Path(tempfile.mkdtemp(prefix="spillover-"), f"{played.game.name}.html")
     write_atomically(target, page.encode())

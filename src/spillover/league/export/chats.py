@@ -9,6 +9,7 @@ import numpy as np
 
 from spillover.bots.builtin import bot_reply
 from spillover.errors import InputError, InvalidReplyError
+from spillover.league.export.episodes import check_filters
 from spillover.league.run.replays import Replayed, replay_of
 from spillover.league.spec import Contest
 from spillover.league.standings.tally import fixture_of, tallies_of, whole_seeds
@@ -16,7 +17,7 @@ from spillover.league.store.database import Store, check_not_the_store
 from spillover.match import Json
 from spillover.replies.choosing import reply_in
 from spillover.seats.prompts import system_prompt, user_prompt
-from spillover.util.files import check_writable, replacing
+from spillover.util.files import write_json_lines
 
 
 @dataclass(frozen=True)
@@ -45,25 +46,25 @@ def write_chats(store: Store, selection: Selection, path: Path) -> Exported:
         raise InputError(
             f"This league plays {league.split} seeds, and training on them spoils the test. --include-test allows it."
         )
-    wanted = league.contests if selection.game is None else [league.contest(selection.game)]
-    contests = [contest for contest in league.contests_of(selection.player) if contest in wanted]
-    seeds, exported = whole_seeds(store, league), Exported()
+    check_filters(league, selection.player, selection.game)
     check_not_the_store(path)
-    check_writable(path)
-    with replacing(path) as file:
+    contests = [each for each in league.contests_of(selection.player) if selection.game in (None, each.label)]
+    seeds, exported = whole_seeds(store, league), Exported()
+
+    def chats() -> Iterator[Json]:
         for contest in contests if len(seeds) else ():
             tallies = tallies_of(store, contest, seeds)
             scores = tallies[selection.player].scores
             exported.seatings += int(np.isfinite(scores).sum())
             for row, repeat, place in np.argwhere(scores - tallies[None].scores >= selection.min_gain).tolist():
                 fixture = fixture_of(contest, selection.player, int(seeds[row]), repeat, place)
-                exported.chosen += 1
                 replayed = replay_of(store, contest, fixture)
-                seat = replayed.places.index(place)
-                chats = list(_chats(contest, selection, replayed, seat))
-                file.writelines(json.dumps(chat).encode() + b"\n" for chat in chats)
-                exported.decisions += len(chats)
-                exported.left_out += len(replayed.replay.match.decisions_of(seat)) - len(chats)
+                kept = list(_chats(contest, selection, replayed, replayed.places.index(place)))
+                exported.chosen += 1
+                exported.left_out += len(replayed.replay.match.turns) - len(kept)
+                yield from kept
+
+    exported.decisions = write_json_lines(path, chats())
     return exported
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from spillover.league.export.episodes import Listed, listed_episodes
 from spillover.league.store.database import Store
 from spillover.league.store.results import Conduct
-from spillover.util.files import check_writable, replacing
+from spillover.util.files import replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CONDUCT = [name for name in Conduct._fields if name not in ("place", "player", "problem")]
@@ -31,7 +31,6 @@ def write_spreadsheets(store: Store, folder: Path) -> list[Path]:
 
 
 def _write(path: Path, columns: Sequence[str], lines: Iterable[Line]) -> None:
-    check_writable(path)
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # the mark is how Excel knows UTF-8
         writer = csv.DictWriter(text, columns)

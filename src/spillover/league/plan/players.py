@@ -18,6 +18,7 @@ from spillover.league.spec import Profile
 from spillover.seats.code.importer import Code
 from spillover.seats.model.options import Model
 from spillover.seats.spec import SeatSpec
+from spillover.util.files import expand_home
 
 MODEL_OPTIONS = [key for key in Model.model_fields if key not in ("model", "name")]
 SEAT_KEYS = [*SeatSection.model_fields, *MODEL_OPTIONS]
@@ -122,4 +123,4 @@ def _options_of(model: Model) -> dict[str, Any]:
 
 
 def _beside(folder: Path, path: str) -> Path:
-    return (folder / Path(path.replace("\\", "/")).expanduser()).resolve()
+    return (folder / expand_home(path.replace("\\", "/"))).resolve()

@@ -20,6 +20,7 @@ from spillover.league.plan.schema import GameSection, PlanSection, PlayerSection
 from spillover.league.spec import LONGEST_LABEL, SPLITS, Contest, Fixture, Format, League, Measure, background_name
 from spillover.seats.spec import DEFAULT_WAIT
 from spillover.study import Study, study_of
+from spillover.util.files import expand_home
 
 LONGEST_WAIT = 86_400
 _SHARED_BY_GAMES = {"format", "places", "background", "repeats", "references"}
@@ -68,7 +69,7 @@ class Plan:
 def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], **options: Any) -> Plan:
     """From a plan's file, or from a dict with its keys. The options are those of `plan_from`."""
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
+        path = expand_home(source)
         return plan_from(read_document(path), path.parent, **options)
     return plan_from(source, Path(), **options)
 

@@ -8,7 +8,6 @@ from spillover.cli import options
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="As given to `league run --out`.")]
 OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where results go. Use it again to resume.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print episodes, calls and cost, and play nothing.")]
-Timed = Annotated[bool, typer.Option("--timed", help="Apply the game's clocks: a late seat gets the fallback.")]
 Wait = Annotated[
     float, typer.Option(metavar="SECONDS", min=0.001, max=86_400, help="Longer for an answer fails the episode.")
 ]
@@ -31,7 +30,7 @@ def run(
     out: OutFolder,
     dry_run: DryRun = False,
     max_cost: options.MaxCost = None,
-    timed: Timed = False,
+    timed: options.Timed = False,
     wait: Wait = 600,
     concurrency: Concurrency = None,
     workers: Workers = None,

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from rich.progress import track
-
-from spillover.cli.output import err, say, warn
+from spillover.cli.output import say, tracked, warn
 from spillover.league.export.chats import Selection, write_chats
 from spillover.league.export.csv_files import write_spreadsheets
-from spillover.league.export.files import INDEX, write_episodes, write_json_lines
+from spillover.league.export.replay_files import INDEX, write_episodes
 from spillover.league.folder import LeagueResults
-from spillover.league.store.database import reading
+from spillover.league.store.database import check_not_the_store, reading
+from spillover.util.files import write_json_lines
 from spillover.util.formatting import count
 
 
@@ -20,7 +19,8 @@ def spreadsheets(folder: Path, out: Path) -> None:
 
 def turns(folder: Path, out: Path, player: str | None, game: str | None, *, regret: bool) -> None:
     rows = LeagueResults(folder, warn).turns(player=player, game=game, regret=regret)
-    written = write_json_lines(track(rows, "Decisions", console=err, transient=True, disable=not err.is_terminal), out)
+    check_not_the_store(out)
+    written = write_json_lines(out, tracked(rows, "Decisions"))
     say(f"Wrote {count(written, 'decision')} to {out}.")
 
 
@@ -34,8 +34,8 @@ def chats(folder: Path, out: Path, selection: Selection) -> None:
     with reading(folder) as store:
         done = write_chats(store, selection, out)
     say(
-        f"Wrote {done.decisions:,} decisions to {out}, from the {done.chosen:,} of {done.seatings:,} seatings "
-        f"whose gain is at least {selection.min_gain:g}."
+        f"Wrote {count(done.decisions, 'decision')} to {out}, from the {done.chosen:,} of "
+        f"{count(done.seatings, 'seating')} whose gain is at least {selection.min_gain:g}."
     )
     if done.left_out:
         say(f"Left out {done.left_out:,} that the fallback made, or whose reply was too long to keep.")

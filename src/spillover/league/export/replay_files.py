@@ -1,38 +1,25 @@
-"""A league's turns as JSON Lines, and its episodes as the files that `play` writes."""
+"""A league's episodes as the files that `play` writes."""
 
 import json
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from spillover.league.export.episodes import Listed, listed_episodes
 from spillover.league.plan.sources import digest_of_text
 from spillover.league.run.replays import replay_of
-from spillover.league.store.database import Store, check_not_the_store
+from spillover.league.store.database import Store
 from spillover.match import Json
 from spillover.replay.names import transcript_path
-from spillover.util.files import check_writable, replacing, write_atomically
+from spillover.util.files import write_atomically, write_json_lines
 
 INDEX = "index.jsonl"
 LONGEST_WORDS = 60  # of the plan's own, in a file's name
 
 
-def write_json_lines(rows: Iterable[Json], path: Path) -> int:
-    """Returns how many there were. The file is ASCII, so nothing that a player said can break a line."""
-    check_not_the_store(path)
-    check_writable(path)
-    written = 0
-    with replacing(path) as file:
-        for row in rows:
-            file.write(json.dumps(row).encode() + b"\n")
-            written += 1
-    return written
-
-
 def write_episodes(store: Store, folder: Path, player: str | None = None, game: str | None = None) -> int:
     """With an index, which has a row for each and names its files. Returns how many there were."""
     episodes = listed_episodes(store, player, game)
-    return write_json_lines((_written(store, episode, folder) for episode in episodes), folder / INDEX)
+    return write_json_lines(folder / INDEX, (_written(store, episode, folder) for episode in episodes))
 
 
 def _written(store: Store, episode: Listed, folder: Path) -> Json:
