@@ -45,7 +45,7 @@ class Kernel(CPUDispatcher):
         return cast(Callable[..., Any], _Entry(self))
 
     def __call__(self, *arguments: Any) -> Any:
-        return self.entry(*map(_for_numba, arguments))
+        return _code_for(self, *map(type, arguments))(*map(_for_numba, arguments))
 
     def routine(self, arguments: ArgumentTypes) -> Routine:
         with global_compiler_lock, self._compiling_counter:
@@ -93,7 +93,16 @@ class _Entry(CPUDispatcher):
 
 def bound(function: Callable[..., T], *arguments: Any) -> Callable[[], T]:
     """A kernel with its arguments, for a loop that calls it on the same records again and again."""
-    return partial(cast(Kernel, function).entry, *map(_for_numba, arguments))
+    return partial(_code_for(function, *map(type, arguments)), *map(_for_numba, arguments))
+
+
+@cache
+def _code_for(function: Any, *kinds: type) -> Callable[..., Any]:
+    """Where the arguments' classes settle their types, the machine code itself: Numba's search outlasts many a kernel."""
+    entry: _Entry = function.entry
+    if not all(kind is int or issubclass(kind, Record) for kind in kinds):
+        return cast(Callable[..., Any], entry)
+    return entry.compile(tuple(from_dtype(kind.dtype) if issubclass(kind, Record) else types.intp for kind in kinds))
 
 
 def _for_numba(value: object) -> object:

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from spillover.util.daemons import DaemonThreads
 
 T = TypeVar("T")
+MOMENT = 0.0005  # seconds
 
 
 def run_to_end(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -32,6 +33,13 @@ def _run_on_another_thread(coroutine: Coroutine[Any, Any, T]) -> T:
                 loop.call_soon_threadsafe(task.cancel)  # after an interruption, let it wind down
     finally:
         loop.close()
+
+
+async def result_of(outcome: Future[T]) -> T:
+    """It holds up the loop for a moment first, since the way round through the loop outlasts a quick call."""
+    with suppress(TimeoutError):
+        outcome.exception(MOMENT)
+    return outcome.result() if outcome.done() else await asyncio.wrap_future(outcome)
 
 
 async def in_daemon_thread(call: Callable[[], T]) -> T:

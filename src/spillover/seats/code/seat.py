@@ -1,6 +1,5 @@
 """A user's function or class in a seat."""
 
-import asyncio
 import inspect
 import json
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from spillover.seats.base import Attempt, NoAnswerError, Request, Seat
 from spillover.seats.code.calling import CodeRaisedError, LocalPlayer, awaited
 from spillover.seats.code.importer import Code
 from spillover.seats.code.player_process import PlayerProcess
+from spillover.util.threads import result_of
 
 LONGEST_OUTPUT_KEPT = 20_000
 
@@ -32,7 +32,7 @@ class CodeSeat(Seat):
 
     async def reply(self, request: Request, attempt: Attempt) -> object:
         try:
-            reply = await asyncio.wrap_future(self._player.ask(request.view()))
+            reply = await result_of(self._player.ask(request.view()))
             if inspect.isawaitable(reply):
                 reply = await awaited(reply)
         except CodeRaisedError as error:
