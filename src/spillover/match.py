@@ -8,6 +8,7 @@ from spillover.config import BaseConfig
 from spillover.engine import BaseState, Engine
 from spillover.kernels import EventLog
 from spillover.kernels.compiler import bound
+from spillover.kernels.events import FULL_LOG
 
 Json = dict[str, Any]
 Source = Literal["bot", "player", "retry", "fallback"]
@@ -152,7 +153,7 @@ class Match(Generic[ConfigT, StateT]):
         """The match one turn on. The actions must be within the engine's limits."""
         state = self.state.copy()
         installed = self._install(state, decisions)
-        hashes = tuple(self._run_turn(state, EventLog()))
+        hashes = tuple(self._run_turn(state, FULL_LOG))
         return replace(self, turns=(*self.turns, Turn(installed, hashes, state)))
 
     def ticks(self) -> Iterator[tuple[StateT, list[list[int]]]]:

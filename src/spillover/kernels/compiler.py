@@ -98,7 +98,7 @@ def bound(function: Callable[..., T], *arguments: Any) -> Callable[[], T]:
 
 @cache
 def _code_for(function: Any, *kinds: type) -> Callable[..., Any]:
-    """Where the arguments' classes settle their types, the machine code itself: Numba's search outlasts many a kernel."""
+    """The machine code itself, if these classes settle the types: Numba's search for it outlasts many a kernel."""
     entry: _Entry = function.entry
     if not all(kind is int or issubclass(kind, Record) for kind in kinds):
         return cast(Callable[..., Any], entry)

@@ -21,6 +21,10 @@ class EventLog(Record):
         return rows
 
 
+FULL_LOG = EventLog(count=MOST_EVENTS_A_TICK)
+"""For ticks whose events nobody wants. Nothing is written to it, and they need no second copy of the rules."""
+
+
 @inlined
 def emit(log: EventLog | None, kind: int, values: tuple[int, ...]) -> None:
     """Add a row. `values` are up to seven integers of one type. A batch passes no log, and this compiles to nothing."""

@@ -5,10 +5,11 @@ import logging
 import math
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress
+from typing import Any
 
 from spillover.bots.fallback import fallback_decision
 from spillover.errors import CostLimitError, InputError, SeatError, brief
@@ -25,6 +26,8 @@ from spillover.seats.spec import DEFAULT_WAIT, SeatChoice, SeatSpec, cannot_play
 from spillover.util.terminal import one_line
 
 log = logging.getLogger("spillover")
+
+Question = Callable[[], Coroutine[Any, Any, Decision]]
 
 
 class Watcher:
@@ -112,19 +115,11 @@ class Referee:
         asked = {number: seat for number, seat in enumerate(self.seats) if number not in decisions}
         clocks = {number: Clock(self._seconds_for(seat)) for number, seat in asked.items()}
         attempts = {number: list[Attempt]() for number in asked}
-        tasks = [asyncio.create_task(self._decide(number, clocks[number], attempts[number])) for number in asked]
         try:
-            decisions |= zip(asked, await asyncio.gather(*tasks), strict=True)
+            questions = [partial(self._decide, number, clocks[number], attempts[number]) for number in asked]
+            decisions |= zip(asked, await _together(questions, asked.values()), strict=True)
             self.match, played = self.match.after([decisions[number] for number in sorted(decisions)]), True
-        except (SeatError, CostLimitError):
-            kept = compress(tasks, (seat.keeps_answers for seat in asked.values()))
-            await asyncio.gather(*kept, return_exceptions=True)
-            raise
         finally:
-            for task in tasks:
-                task.cancel()
-            if not all(task.done() for task in tasks):
-                await asyncio.wait(tasks)
             for number in asked:
                 self.transcript.add(turn, number, decisions[number] if played else None, attempts[number])
         try:
@@ -185,3 +180,20 @@ class Referee:
         for player in self.seats:
             player.decide_at_once(self.match)
         self.game.view(self.match.after([fallback_decision(self.game, self.match, seat, "") for seat in seats]), 0)
+
+
+async def _together(questions: Sequence[Question], seats: Iterable[Seat]) -> list[Decision]:
+    """If one fails the others are cancelled, but for those of seats that keep their answers."""
+    if len(questions) < 2:  # tasks would cost more than a quick player's move
+        return [await question() for question in questions]
+    tasks = [asyncio.create_task(question()) for question in questions]
+    try:
+        return await asyncio.gather(*tasks)
+    except (SeatError, CostLimitError):
+        await asyncio.gather(*compress(tasks, (seat.keeps_answers for seat in seats)), return_exceptions=True)
+        raise
+    finally:
+        for task in tasks:
+            task.cancel()
+        if not all(task.done() for task in tasks):
+            await asyncio.wait(tasks)

@@ -30,6 +30,8 @@ async def _try_once(seat: Seat, request: Request, turn: OpenTurn, attempt: Attem
     try:
         async with request.clock.running():
             reply = await seat.reply(request, attempt)
+        if (task := asyncio.current_task()) and task.cancelling():  # a player's bare `except` swallowed it
+            raise asyncio.CancelledError
         attempt.verdict = "invalid" if turn.take(reply) else "valid"
     except InvalidReplyError as error:
         attempt.verdict = "invalid"

@@ -114,6 +114,22 @@ def test_a_seat_that_was_late_once_answers_the_next_turn_and_may_clean_up_at_exi
     assert (tmp_path / "bot.py.log").read_text().split() == ["0", "2", "3"]
 
 
+def test_an_async_seat_keeps_one_loop_and_is_cancelled_once_it_is_late(write):
+    source = """
+        import asyncio
+        loops, ended = set(), []
+        async def decide(view):
+            loops.add(asyncio.get_running_loop())
+            try:
+                await asyncio.sleep(600 if view["week"] == 1 else 0)
+            finally:
+                ended.append(view["week"])
+            return {"lockdown": 1, "testing": 1, "say": f"{len(loops)} {sorted(ended)}"}
+    """
+    episode = spillover.play("contagion", [write("bot.py", source)], wait=2, **SHORT)
+    assert [turn[0].cause or turn[0].say for turn in episode.decisions[1::2]] == ["timeout", "1 [0, 1, 2, 3]"]
+
+
 def test_code_that_holds_the_gil_is_late_and_ends_with_the_episode(write):
     psutil = pytest.importorskip("psutil")
     seat, before = write("bot.py", "import re\ndef decide(view): re.match('(a+)+b', 'a' * 99)"), psutil.pids()

@@ -1,6 +1,8 @@
 import asyncio
+import signal
 import sys
 import threading
+from contextlib import suppress
 
 import pytest
 
@@ -69,6 +71,39 @@ def test_each_failure_is_shown_counted_and_replaced_by_the_fallback(caplog):
         "Turn 1, seat 0 (unreliable): It raised ZeroDivisionError: division by zero (test_seat.py, line" in caplog.text
     )
     assert caplog.text.count("The fallback bot, sentinel, plays") == 4
+
+
+def test_ctrl_c_ends_a_game_whose_player_swallows_its_cancellation():
+    async def stubborn(view):
+        with suppress(BaseException):
+            signal.raise_signal(signal.SIGINT)
+            await asyncio.sleep(60)
+        weeks.append(view["week"])
+        return MOVE
+
+    weeks, before = [], signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            spillover.play("contagion", [stubborn], **SHORT)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert weeks == [0]
+
+
+def test_a_function_keeps_its_thread_until_it_is_late_and_no_thread_outlives_the_episode():
+    threads, release = [], threading.Event()
+
+    def player(view):
+        threads.append(threading.current_thread())
+        return release.wait() if view["week"] == 2 else MOVE
+
+    episode = spillover.play("contagion", [player], wait=0.5, **SHORT)
+    release.set()
+    assert sources(episode) == ["player", "player", "timeout", "player"]
+    assert threads[0] is threads[1] is threads[2] is not threads[3]
+    for thread in threads:
+        thread.join(30)
+        assert not thread.is_alive()
 
 
 def test_play_works_inside_a_running_event_loop():

@@ -46,10 +46,13 @@ class CodeSeat(Seat):
 
 def _written_out(reply: object) -> str:
     try:
-        return reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False, default=_as_json)
+        return reply if isinstance(reply, str) else _JSON.encode(reply)
     except (TypeError, ValueError, RecursionError):
         return brief(reply)
 
 
 def _as_json(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else brief(value)
+
+
+_JSON = json.JSONEncoder(ensure_ascii=False, default=_as_json)
