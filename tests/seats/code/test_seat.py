@@ -58,9 +58,10 @@ def test_all_seats_are_asked_at_once():
 
 
 def test_each_failure_is_shown_counted_and_replaced_by_the_fallback(caplog):
-    release = threading.Event()
+    release, threads = threading.Event(), []
 
     def unreliable(view):
+        threads.append(threading.current_thread())
         return [lambda: 1 / 0, release.wait, lambda: None, sys.exit, lambda: MOVE][view["week"]]()
 
     episode = spillover.play("contagion", [unreliable], seed=1, config={"weeks": 5}, wait=2)
@@ -71,6 +72,10 @@ def test_each_failure_is_shown_counted_and_replaced_by_the_fallback(caplog):
         "Turn 1, seat 0 (unreliable): It raised ZeroDivisionError: division by zero (test_seat.py, line" in caplog.text
     )
     assert caplog.text.count("The fallback bot, sentinel, plays") == 4
+    assert [threads.index(thread) for thread in threads] == [0, 0, 2, 2, 2]  # a new one only after the call that hung
+    for thread in threads:
+        thread.join(30)
+        assert not thread.is_alive()
 
 
 def test_ctrl_c_ends_a_game_whose_player_swallows_its_cancellation():
@@ -88,22 +93,6 @@ def test_ctrl_c_ends_a_game_whose_player_swallows_its_cancellation():
     finally:
         signal.signal(signal.SIGINT, before)
     assert weeks == [0]
-
-
-def test_a_function_keeps_its_thread_until_it_is_late_and_no_thread_outlives_the_episode():
-    threads, release = [], threading.Event()
-
-    def player(view):
-        threads.append(threading.current_thread())
-        return release.wait() if view["week"] == 2 else MOVE
-
-    episode = spillover.play("contagion", [player], wait=0.5, **SHORT)
-    release.set()
-    assert sources(episode) == ["player", "player", "timeout", "player"]
-    assert threads[0] is threads[1] is threads[2] is not threads[3]
-    for thread in threads:
-        thread.join(30)
-        assert not thread.is_alive()
 
 
 def test_play_works_inside_a_running_event_loop():
