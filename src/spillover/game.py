@@ -174,8 +174,8 @@ class Game:
     def part(self, name: str) -> Any:
         """What the game offers one feature, loaded only when that is used; None if the game has no such module.
 
-        `board` (for the viewer), `dialect` (for the server) and `learning` (for the environments) are modules of the
-        game's package. Each holds one object, named as the module is but in capitals.
+        `board` (for the viewer), `dialect` (for the server), `learning` (for the environments) and `study` (for leagues
+        and reviews) are modules of the game's package. Each holds one object, named as the module is but in capitals.
         """
         module = f"{self.package}.{name}"
         return getattr(import_module(module), name.upper()) if find_spec(module) else None

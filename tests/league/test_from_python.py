@@ -68,6 +68,7 @@ def test_conditions_are_compared_for_a_player(league):
         (BOTS, {"workers": 0}, "number of workers must be"),
         (BOTS, {"progress": True}, "is a function"),
         (SHORT | {"players": [len]}, {}, "give each player"),
+        (SHORT | {"players": {"\udcff": "laggard"}}, {}, "A name has from 1"),
         (None, {}, "A plan is a dict"),
         ("missing.toml", {}, "Cannot read missing.toml"),
     ],

@@ -77,6 +77,21 @@ def test_a_reply_that_is_still_in_its_wrapping_is_refused_and_not_charged(wrappe
     assert env.episode().turn == 0
 
 
+@pytest.mark.parametrize("texts", [{STEADY, "{}"}, iter([STEADY, "{}"]), "{}"])
+def test_texts_for_several_seats_must_be_in_an_order(texts):
+    env = spillover.text_env("contagion", seat=[0, 1], reward="score")
+    env.reset(seed=1)
+    with pytest.raises(InputError, match="a list of 2 texts"):
+        env.step(texts)
+    assert env.step(np.array([STEADY, "No idea."]))[-1][0]["problem"] is None
+
+
+def test_positions_take_numpys_values_as_they_do_plain_ones():
+    plain = spillover.positions("contagion", 1, opponents=["laggard"] * 5, care=0.5)
+    given = spillover.positions("contagion", 1, opponents=np.array(["laggard"] * 5), care=np.float32(0.5))
+    assert list(given) == list(plain)
+
+
 def test_nonsense_does_not_pay_on_the_plain_score_either():
     env = spillover.text_env("contagion", variant="fog", reward="score")
     env.reset(seed=1)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
 
+import numpy as np
+
 from spillover.bots.builtin import bot_decision
 from spillover.bots.fallback import fallback_decision
 from spillover.bots.lineup import Lineup, Seats, is_list
@@ -52,7 +54,7 @@ class TextEnv:
         if match.done:
             raise InputError("The episode is over. Call reset() to begin the next.")
         texts = text if self.has_seat_axis else [text]
-        if not is_list(texts) or isinstance(texts, Mapping) or len(texts) != len(learners):
+        if isinstance(texts, str) or not isinstance(texts, Sequence | np.ndarray) or len(texts) != len(learners):
             raise InputError(f"A step takes a list of {len(learners)} texts, one for each seat, not {brief(text)}.")
         turns = {seat: OpenTurn.of(game, match, seat, tries=1) for seat in learners}
         decisions = {seat: bot_decision(game, bot, match, seat) for seat, bot in self.lineup.bots.items()}
@@ -137,10 +139,10 @@ def checked_text(reply: object) -> str:
 
 
 def lineup_of_bots(game: Game, seat: Seats, opponents: str | Sequence[str] | None) -> Lineup:
-    given: Any = opponents if is_list(opponents) else [opponents]
-    if any(map(callable, given)):
+    lineup = Lineup.of(game, seat, opponents)
+    if lineup.policies:
         raise InputError("Opponents are built-in bots, by name. For a player of your own, add its seat to `seat`.")
-    return Lineup.of(game, seat, opponents)
+    return lineup
 
 
 def players_of(game: Game, lineup: Lineup) -> list[Player]:

@@ -70,7 +70,7 @@ def positions(
     settings = rules.config.resolve(config, variant=variant)
     if not isinstance(split, str) or split not in SEEDS:
         raise unknown("split", split, SEEDS)
-    lineup_of_bots(rules, 0, opponents)
+    others = None if opponents is None else list(lineup_of_bots(rules, 0, opponents).bots.values())
     chance = Random(f"{split} {whole_number('The seed', seed, *SEED_RANGE)}")
     system = system_prompt(rules, settings, prompt, briefing)
     grading = Grading.of(rules, settings, reference, rollouts, care)
@@ -78,9 +78,7 @@ def positions(
     def rows() -> Iterator[Json]:
         while True:
             episode = rules.config.resolve(settings.resolved(), seed=chance.choice(SEEDS[split]))
-            lineup = Lineup.of(
-                rules, chance.randrange(rules.seats), opponents or _any_opponent(rules, settings, chance)
-            )
+            lineup = Lineup.of(rules, chance.randrange(rules.seats), others or _any_opponent(rules, settings, chance))
             match, seat = _varied_play(rules, episode, lineup, chance), lineup.learners[0]
             for turn in chance.sample(range(len(match.turns)), min(POSITIONS_AN_EPISODE, len(match.turns))):
                 position = _packed(rules, match.at(turn + 1), lineup, grading)

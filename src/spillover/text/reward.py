@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from spillover.analysis.futures import (
     Action,
     Difference,
@@ -40,7 +42,7 @@ class Grading:
 
     @classmethod
     def of(cls, game: Game, config: BaseConfig, reference: str | None, rollouts: int | None, care: float) -> Self:
-        if isinstance(care, bool) or not isinstance(care, int | float) or not math.isfinite(care):
+        if isinstance(care, bool) or not isinstance(care, int | float | np.floating) or not math.isfinite(care):
             raise InputError(f"`care` is a share of the others' gain, such as 0.5, not {brief(care)}.")
         if rollouts is None:
             rollouts = math.ceil(SHARE_OF_A_REVIEWS_ROLLOUTS * study_of(game).rollouts(config))

@@ -29,7 +29,7 @@ def simulate(
     from spillover.errors import InputError
     from spillover.game import fill_table
     from spillover.games import find_game
-    from spillover.util.formatting import NOT_ENOUGH
+    from spillover.util.formatting import NOT_ENOUGH, count
     from spillover.util.intervals import mean_with_interval
     from spillover.util.sheet import Sheet
 
@@ -54,4 +54,4 @@ def simulate(
         interval = NOT_ENOUGH if low is None or high is None else " to ".join(map(output.score_text, (low, high)))
         rows.append([number, bots[number], output.score_text(mean), interval])
     print_sheet(Sheet.plain(["Seat", "Bot", "Mean", "95% interval"], rows, words=2))
-    output.say(f"{episodes:,} episodes, at {speed:,.0f} episodes per second")
+    output.say(f"{count(episodes, 'episode')}, at {speed:,.0f} episodes per second")

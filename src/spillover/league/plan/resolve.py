@@ -130,7 +130,8 @@ def _check_size(plan: Plan) -> None:
 
 
 def _checked_name(name: str) -> str:
-    if not name.strip() or len(name) > LONGEST_LABEL or any(unicodedata.category(sign) == "Cc" for sign in name):
+    is_text = {"Cc", "Cs"}.isdisjoint(map(unicodedata.category, name))  # no control, and no half of a character
+    if not name.strip() or len(name) > LONGEST_LABEL or not is_text:
         raise InputError(f"A name has from 1 to {LONGEST_LABEL} characters on one line, unlike {brief(name)}.")
     return unicodedata.normalize("NFC", name)
 
