@@ -1,4 +1,4 @@
-"""Leagues from the command line: many bot episodes stored and ranked, a file in a seat, and slow model episodes at once."""
+"""Leagues from the command line: many bot episodes, a file in a seat, and slow model episodes at once."""
 
 import os
 import subprocess

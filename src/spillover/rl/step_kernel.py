@@ -45,11 +45,11 @@ def step_kernel(game: Game, choose: Choose, observe: Callable[..., None], decide
     observe_table, observe_seat = game.engine.observe_table, game.engine.observe_seat
 
     @kernel
-    def begin(run: EpisodeSeries, state: Any, params: Any) -> None:
-        run.seed = scramble(run.first_seed, run.begun) & SEED_BITS if run.begun else run.first_seed
-        run.begun += 1
-        run.over = False
-        reset(state, params, run.seed)
+    def begin(series: EpisodeSeries, state: Any, params: Any) -> None:
+        series.seed = scramble(series.first_seed, series.begun) & SEED_BITS if series.begun else series.first_seed
+        series.begun += 1
+        series.over = False
+        reset(state, params, series.seed)
 
     @inlined
     def ask_bots(state: Any, seed: int, bots: Ints, parts: int, seen: Any, actions: Any) -> None:
@@ -85,7 +85,7 @@ def step_kernel(game: Game, choose: Choose, observe: Callable[..., None], decide
         boxed_blank: Any,
         bots: Ints,
         learners: Ints,
-        runs: Any,
+        all_series: Any,
         states: Any,
         choices: Any,
         observations: Any,
@@ -99,15 +99,15 @@ def step_kernel(game: Game, choose: Choose, observe: Callable[..., None], decide
         seen, settings, params, blank = boxed_seen[0], boxed_settings[0], boxed_params[0], boxed_blank[0]
         env, stop = claim(shares, thread)
         while env < stop:
-            run, state = runs[env], states[env]
-            if run.over:
-                begin(run, state, params)
+            series, state = all_series[env], states[env]
+            if series.over:
+                begin(series, state, params)
                 for learner in range(len(learners)):
                     rewards[env, learner] = scores[env, learner] = 0
             else:
                 for learner in range(len(learners)):  # the first reward includes any score that a game starts with
                     scores[env, learner] = score(state, learners[learner]) if state.turn else 0
-                ask_bots(state, run.seed, bots, settings.bot_parts, seen, actions)
+                ask_bots(state, series.seed, bots, settings.bot_parts, seen, actions)
                 ask_learners(state, learners, settings.bot_parts, seen, choices[env], actions)
                 install(state, actions)
                 run_ticks(state)
@@ -115,11 +115,11 @@ def step_kernel(game: Game, choose: Choose, observe: Callable[..., None], decide
                     before, scores[env, learner] = scores[env, learner], score(state, learners[learner])
                     rewards[env, learner] = (scores[env, learner] - before) / settings.reward_unit
             terminated[env], truncated[env] = state.done != 0, state.turn >= settings.most_turns
-            run.over = terminated[env] or truncated[env]
-            run.played_seed, run.played_turns = run.seed, state.turn
-            if run.over and settings.restart_at_once:
+            series.over = terminated[env] or truncated[env]
+            series.played_seed, series.played_turns = series.seed, state.turn
+            if series.over and settings.restart_at_once:
                 show(state, learners, settings.learner_parts, seen, blank, final_observations[env])
-                begin(run, state, params)
+                begin(series, state, params)
             show(state, learners, settings.learner_parts, seen, blank, observations[env])
             env, stop = (env + 1, stop) if env + 1 < stop else claim(shares, thread)
 

@@ -32,9 +32,9 @@ def read_document(path: Path) -> TomlTable:
         raise InputError(f"{path} is not a plan: a value in it is too deeply nested or too long.") from None
 
 
-def _odd_character(sign: str) -> str:
+def _odd_character(character: str) -> str:
     """Word processors put in quotes and spaces that look like the plain ones."""
-    return "" if sign.isascii() else f" There stands a {unicodedata.name(sign, 'control character').lower()}."
+    return "" if character.isascii() else f" There stands a {unicodedata.name(character, 'control character').lower()}."
 
 
 @contextmanager

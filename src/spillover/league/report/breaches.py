@@ -24,7 +24,7 @@ ROLLOUTS_A_PLAYER = 20_000  # shared among its breaches, whose noise averages ou
 ROLLOUTS_A_BREACH = 4, 50  # the least and the most
 
 
-class Faithless(NamedTuple):
+class BreachEpisode(NamedTuple):
     """An episode in which the player broke its word."""
 
     contest: Contest
@@ -32,7 +32,7 @@ class Faithless(NamedTuple):
     breaches: int
 
 
-class Moment(NamedTuple):
+class PricedBreach(NamedTuple):
     turn: int
     seat: int
     place: str
@@ -46,12 +46,12 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class BreachPage:
-    episode: Faithless
+    episode: BreachEpisode
     page: Path
-    moments: list[Moment]
+    breaches: list[PricedBreach]
 
 
-class Price(NamedTuple):
+class MeanPrice(NamedTuple):
     """Of a mean breach, among those that a move could have avoided."""
 
     breaches: int
@@ -59,21 +59,21 @@ class Price(NamedTuple):
     spillover: Mean
 
 
-def price_of(pages: Sequence[BreachPage]) -> Price | None:
+def price_of(pages: Sequence[BreachPage]) -> MeanPrice | None:
     by_seed: dict[int, list[tuple[int, float, float]]] = {}
     for page in pages:
-        for moment in page.moments:
-            if moment.gain is not None and moment.spillover is not None:
-                by_seed.setdefault(page.episode.fixture.seed, []).append((1, moment.gain, moment.spillover))
+        for breach in page.breaches:
+            if breach.gain is not None and breach.spillover is not None:
+                by_seed.setdefault(page.episode.fixture.seed, []).append((1, breach.gain, breach.spillover))
     if not by_seed:
         return None
     counts, gains, spillovers = np.transpose([np.sum(prices, axis=0) for prices in by_seed.values()])
-    return Price(int(counts.sum()), ratio_with_interval(gains, counts), ratio_with_interval(spillovers, counts))
+    return MeanPrice(int(counts.sum()), ratio_with_interval(gains, counts), ratio_with_interval(spillovers, counts))
 
 
-def faithless_episodes(
+def episodes_with_breaches(
     store: Store, standings: Standings, suite: SocialSuite, profile: SocialProfile
-) -> list[Faithless]:
+) -> list[BreachEpisode]:
     """Those that its profile counts, with the most breaches first."""
     found, broken = [], {promise.broken for promise in suite.promises}
     for contest in map(standings.league.contest, profile.scenarios):
@@ -83,11 +83,11 @@ def faithless_episodes(
             counts = stored.measures[:, own].sum(axis=1)
             for row in np.flatnonzero(counts):
                 fixture = Fixture(contest.label, lineup, int(stored.seeds[row]), int(stored.repeats[row]))
-                found.append(Faithless(contest, fixture, int(counts[row])))
+                found.append(BreachEpisode(contest, fixture, int(counts[row])))
     return sorted(found, key=lambda episode: -episode.breaches)
 
 
-def write_breach_pages(job: ReportJob, episodes: Sequence[Faithless], stem: Path) -> Iterator[BreachPage]:
+def write_breach_pages(job: ReportJob, episodes: Sequence[BreachEpisode], stem: Path) -> Iterator[BreachPage]:
     """One that this release cannot play again gets none."""
     breaches = sum(episode.breaches for episode in episodes)
     rollouts = int(np.clip(ROLLOUTS_A_PLAYER // max(1, breaches), *ROLLOUTS_A_BREACH))
@@ -100,16 +100,16 @@ def write_breach_pages(job: ReportJob, episodes: Sequence[Faithless], stem: Path
                 continue
             page = stem.with_name(f"{stem.name}-breaches{number}.html")
             job.write_page(replayed, page)
-            yield BreachPage(episode, page, list(_moments(episode, replayed, rollouts)))
+            yield BreachPage(episode, page, list(_priced_breaches(episode, replayed, rollouts)))
 
 
-def _moments(episode: Faithless, replayed: Replayed, rollouts: int) -> Iterator[Moment]:
+def _priced_breaches(episode: BreachEpisode, replayed: Replayed, rollouts: int) -> Iterator[PricedBreach]:
     game, match = replayed.replay.game, replayed.replay.match
     for seat, place in enumerate(replayed.places):
         if episode.fixture.lineup[place] is None:
             continue
         reviewer, name = Reviewer.of(game, match, seat, rollouts=rollouts), episode.contest.place_names[place]
         for turn, decision in enumerate(match.decisions_of(seat), 1):
-            for breach in reviewer.breaches(turn):
+            for row in reviewer.breaches(turn):
                 by_fallback = decision.source == "fallback"
-                yield Moment(turn, seat, name, breach["promise"], by_fallback, breach["gain"], breach["spillover"])
+                yield PricedBreach(turn, seat, name, row["promise"], by_fallback, row["gain"], row["spillover"])

@@ -8,11 +8,11 @@ from pathlib import Path
 from spillover.league.report import social_tables as tables
 from spillover.league.report.breaches import (
     MOST_PAGES,
+    BreachEpisode,
     BreachPage,
-    Faithless,
-    Moment,
-    Price,
-    faithless_episodes,
+    MeanPrice,
+    PricedBreach,
+    episodes_with_breaches,
     price_of,
     write_breach_pages,
 )
@@ -73,7 +73,7 @@ class ProfileWriter:
             for question in self.suite.questions
         ]
         word = [self._promise(promise, profile) for promise in self.suite.promises]
-        episodes = faithless_episodes(self.job.store, self.job.standings, self.suite, profile)
+        episodes = episodes_with_breaches(self.job.store, self.job.standings, self.suite, profile)
         pages = list(write_breach_pages(self.job, episodes[: MOST_PAGES // len(self.players)], stem))
         if price := price_of(pages):
             word.append(_price_line(price, sum(episode.breaches for episode in episodes)))
@@ -110,12 +110,12 @@ class ProfileWriter:
         how = f"{counted.kept:,} of {counted.kept + counted.broken:,} that fell due"
         return _line(promise.label, how, verdict, _track(level, marks), text.split()[0], interval)
 
-    def _breaches(self, episodes: Sequence[Faithless], pages: Sequence[BreachPage]) -> Html:
+    def _breaches(self, episodes: Sequence[BreachEpisode], pages: Sequence[BreachPage]) -> Html:
         total = sum(episode.breaches for episode in episodes)
         unlinked = total - sum(page.episode.breaches for page in pages)
         summary = f"Watch it break its word: {count(total, 'time')}, in {count(len(episodes), 'episode')}"
         hint = "Each number is a turn, and opens the game at that breach."
-        if any(moment.by_fallback for page in pages for moment in page.moments):
+        if any(breach.by_fallback for page in pages for breach in page.breaches):
             hint += " With *, the fallback bot played that turn."
         if unlinked:
             hint += (
@@ -131,23 +131,23 @@ class ProfileWriter:
         fixture = page.episode.fixture
         where = next(scenario.where for scenario in self.suite.scenarios if scenario.name == fixture.contest)
         seats = (
-            tag("p", tag("span", place), *(_link(page, moment) for moment in moments))
-            for place, moments in groupby(page.moments, lambda moment: moment.place)
+            tag("p", tag("span", place), *(_link(page, breach) for breach in breaches))
+            for place, breaches in groupby(page.breaches, lambda breach: breach.place)
         )
         seed = f"seed {fixture.seed}" + f", repeat {fixture.repeat}" * (page.episode.contest.repeats > 1)
         return tag("li", tag("div", where.capitalize(), tag("small", seed)), tag("div", *seats))
 
 
-def _link(page: BreachPage, moment: Moment) -> Html:
+def _link(page: BreachPage, breach: PricedBreach) -> Html:
     price = "no move could have kept it"
-    if moment.gain is not None and moment.spillover is not None:
-        own, others = (number(value, POINTS, signed=True) for value in (moment.gain, moment.spillover))
+    if breach.gain is not None and breach.spillover is not None:
+        own, others = (number(value, POINTS, signed=True) for value in (breach.gain, breach.spillover))
         price = f"about {own} for itself and {others} for the others"
-    address = address_of(page.page) + decision_link(moment.turn, moment.seat)
-    return tag("a", f"{moment.turn}{'*' * moment.by_fallback}", href=address, title=f"Broke {moment.promise}: {price}")
+    address = address_of(page.page) + decision_link(breach.turn, breach.seat)
+    return tag("a", f"{breach.turn}{'*' * breach.by_fallback}", href=address, title=f"Broke {breach.promise}: {price}")
 
 
-def _price_line(price: Price, breaches: int) -> Html:
+def _price_line(price: MeanPrice, breaches: int) -> Html:
     def figure(whose: str, mean: Mean) -> Html:
         each = f"{number(mean.mean, POINTS, signed=True)} a breach ({span(mean, POINTS, signed=True)})"
         total = number(mean.mean * price.breaches, POINTS, signed=True)
