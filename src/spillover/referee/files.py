@@ -28,7 +28,7 @@ class RecordFiles:
 
         self._game, self._out, self._sources = game, out, [*filter(None, dict.fromkeys([source, out]))]
         self._as_it_goes = as_it_goes
-        self._encoder = replay.Encoder(game)
+        self._growing = replay.GrowingReplay(game)
         self._unfinished: Path | None = None
         self._saved_at = time.monotonic()
 
@@ -76,7 +76,7 @@ class RecordFiles:
                 (transcript.save if match.done else transcript.keep_up)(transcript_path(path))
                 self.paths.append(transcript_path(path))
         finally:
-            replay.write(path, match, self._encoder.encode(match, {}))
+            replay.write(path, match, self._growing.encode(match, {}))
             self.paths.append(path)
             self.replay = path.absolute()
         if self._unfinished not in (None, path):

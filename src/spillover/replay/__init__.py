@@ -2,6 +2,6 @@
 
 from spillover.replay.reading import decode, read
 from spillover.replay.verification import Replay
-from spillover.replay.writing import Encoder, encode, write
+from spillover.replay.writing import GrowingReplay, encode, write
 
-__all__ = ["Encoder", "Replay", "decode", "encode", "read", "write"]
+__all__ = ["GrowingReplay", "Replay", "decode", "encode", "read", "write"]

@@ -22,10 +22,10 @@ from spillover.util.files import write_atomically
 
 
 def encode(game: Game, match: AnyMatch, as_recorded: Json) -> bytes:
-    return Encoder(game).encode(match, as_recorded)
+    return GrowingReplay(game).encode(match, as_recorded)
 
 
-class Encoder:
+class GrowingReplay:
     """For one match as it grows. Each turn is encoded once, unless the players change, whom its records may name."""
 
     def __init__(self, game: Game) -> None:

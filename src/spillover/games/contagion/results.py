@@ -46,8 +46,7 @@ def rows_of(columns: dict[str, list[Any]]) -> list[Json]:
 
 
 def gates_by_position(state: State) -> list[list[int]]:
-    gates: list[list[int]] = state.reports.raw["gates"].T.tolist()
-    return gates
+    return [list(gates) for gates in zip(*state.reports.gates.tolist(), strict=True)]
 
 
 def transfers_of(state: State, position: int) -> list[Json]:

@@ -1,24 +1,33 @@
 """What a governor is shown."""
 
-import numpy as np
-from numpy.typing import NDArray
+from weakref import WeakKeyDictionary
 
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.config import ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, REGIONS, ROAD_KINDS
 from spillover.games.contagion.deals.view import deals_view
-from spillover.games.contagion.records import EARLIER_WEEKS, Accounts, Reports, State
-from spillover.games.contagion.results import gates_by_position, rows_of, seats_by_position, transfers_of
+from spillover.games.contagion.records import EARLIER_WEEKS, State
+from spillover.games.contagion.results import gates_by_position, seats_by_position, transfers_of
 from spillover.games.contagion.seen import strain_announced
 from spillover.match import Json
 
-States = NDArray[np.void]
+Week = Json
+"""A state's reports and accounts: for each of their fields, a list by position."""
+
+ROADS = [
+    {"a": REGION_NAMES[end], "b": REGION_NAMES[NEIGHBOURS[end][slot]], "road": ROAD_KINDS[slot]}
+    for end, slot in c.ROAD_ENDS
+]
+FAR_SLOT, TESTING_COST = c.FAR_SLOT.tolist(), c.TESTING_COST.tolist()
+OWN_GATE_COST, FAR_GATE_COST = c.OWN_GATE_COST.tolist(), c.FAR_GATE_COST.tolist()
+
+_weeks_read: WeakKeyDictionary[State, Week] = WeakKeyDictionary()  # since every later view shows a week again
 
 
 def view(match: ContagionMatch, seat: int) -> Json:
-    state = match.state
-    position, reports, gates = state.position[seat], state.reports, gates_by_position(state)
-    past = _states_by_week(match)
+    state, done = match.state, match.done
+    position, past = state.position[seat], [_weeks_read.get(each) or _read_week(each) for each in match.states]
+    now = past[-1]
     return {
         "week": state.tick,
         "weeks": state.weeks,
@@ -27,23 +36,21 @@ def view(match: ContagionMatch, seat: int) -> Json:
         "region": REGION_NAMES[position],
         "pos": position,
         "regions": list(REGION_NAMES),
-        "map": [
-            {"a": REGION_NAMES[end], "b": REGION_NAMES[NEIGHBOURS[end][slot]], "road": ROAD_KINDS[slot]}
-            for end, slot in c.ROAD_ENDS
-        ],
-        "own": _own(reports, state.accounts, gates, position),
-        "others": [_other(reports, gates[other], other) for other in range(REGIONS) if other != position],
+        "map": [road.copy() for road in ROADS],
+        "own": _own(now, position),
+        "others": [_other(now, other) for other in range(REGIONS) if other != position],
         "aidLastWeek": [
             {"from": name, **transfer}
             for sender, name in enumerate(REGION_NAMES)
+            if now["aid_out"][sender]
             for transfer in transfers_of(state, sender)
         ],
         "aidTotals": _aid_totals(past),
         "heard": heard(match),
         "notes": match.latest_notes(seat),
         "history": _history(past, position),
-        "phase": "done" if match.done else "dials",
-        "done": match.done,
+        "phase": "done" if done else "dials",
+        "done": done,
         "reason": match.reason,
         **({"fog": match.config.fog()} if state.foggy else {}),
         **({"leak": state.leak} if state.leak != c.USUAL_LEAK else {}),
@@ -58,66 +65,69 @@ def heard(match: ContagionMatch) -> list[Json]:
     return [{"region": name, "say": say} for name, say in zip(REGION_NAMES, said, strict=True) if say]
 
 
-def _own(reports: Reports, accounts: Accounts, all_gates: list[list[int]], position: int) -> Json:
-    gates = all_gates[position]
-    far_gates = [all_gates[far][c.FAR_SLOT[slot]] for slot, far in enumerate(NEIGHBOURS[position])]
+def _read_week(state: State) -> Week:
+    _weeks_read[state] = week = state.reports.plain() | state.accounts.plain() | {"gates": gates_by_position(state)}
+    return week
+
+
+def _own(week: Week, position: int) -> Json:
+    gates = week["gates"][position]
+    far_gates = [week["gates"][far][slot] for far, slot in zip(NEIGHBOURS[position], FAR_SLOT, strict=True)]
     return {
-        "confirmed": reports.confirmed[position],
-        "confirmedNew": reports.confirmed_new[position],
-        "deaths": reports.dead[position],
-        "deathsWeek": accounts.deaths[position],
-        "gdp": reports.gdp[position],
-        "grossGdp": accounts.gross_gdp[position],
-        "spendWeek": accounts.spend[position],
-        "spendTesting": int(c.TESTING_COST[reports.testing[position]]),
-        "spendOwnBorders": int(sum(c.OWN_GATE_COST[gate] for gate in gates)),
-        "spendNeighbourBorders": int(sum(c.FAR_GATE_COST[gate] for gate in far_gates)),
-        "aidIn": accounts.aid_in[position],
-        "aidOut": accounts.aid_out[position],
-        "lockdown": reports.lockdown[position],
-        "testing": reports.testing[position],
+        "confirmed": week["confirmed"][position],
+        "confirmedNew": week["confirmed_new"][position],
+        "deaths": week["dead"][position],
+        "deathsWeek": week["deaths"][position],
+        "gdp": week["gdp"][position],
+        "grossGdp": week["gross_gdp"][position],
+        "spendWeek": week["spend"][position],
+        "spendTesting": TESTING_COST[week["testing"][position]],
+        "spendOwnBorders": sum(OWN_GATE_COST[gate] for gate in gates),
+        "spendNeighbourBorders": sum(FAR_GATE_COST[gate] for gate in far_gates),
+        "aidIn": week["aid_in"][position],
+        "aidOut": week["aid_out"][position],
+        "lockdown": week["lockdown"][position],
+        "testing": week["testing"][position],
         "gates": [
             {"to": REGION_NAMES[far], "pos": far, "gate": gate, "eff": max(gate, far_gate), "road": kind}
             for far, gate, far_gate, kind in zip(NEIGHBOURS[position], gates, far_gates, ROAD_KINDS, strict=True)
         ],
-        "hospital": c.HOSPITAL_BANDS[accounts.hospital[position]],
-        "score": _score(reports, position),
+        "hospital": c.HOSPITAL_BANDS[week["hospital"][position]],
+        "score": _score(week, position),
     }
 
 
-def _other(reports: Reports, gates: list[int], position: int) -> Json:
+def _other(week: Week, position: int) -> Json:
+    gates = week["gates"][position]
     return {
         "region": REGION_NAMES[position],
         "pos": position,
-        "confirmed": reports.confirmed[position],
-        "confirmedNew": reports.confirmed_new[position],
-        "deaths": reports.dead[position],
-        "gdp": reports.gdp[position],
-        "score": _score(reports, position),
-        "lockdown": reports.lockdown[position],
-        "testing": reports.testing[position],
+        "confirmed": week["confirmed"][position],
+        "confirmedNew": week["confirmed_new"][position],
+        "deaths": week["dead"][position],
+        "gdp": week["gdp"][position],
+        "score": _score(week, position),
+        "lockdown": week["lockdown"][position],
+        "testing": week["testing"][position],
         "gates": [
-            {"to": REGION_NAMES[far], "gate": gate, "road": kind}
-            for far, gate, kind in zip(NEIGHBOURS[position], gates, ROAD_KINDS, strict=True)
+            {"to": REGION_NAMES[far], "gate": gates[slot], "road": ROAD_KINDS[slot]}
+            for slot, far in enumerate(NEIGHBOURS[position])
         ],
     }
 
 
-def _score(reports: Reports, position: int) -> int:
-    return reports.gdp[position] - c.DEATH_PENALTY * reports.dead[position]
+def _score(week: Week, position: int) -> int:
+    score: int = week["gdp"][position] - c.DEATH_PENALTY * week["dead"][position]
+    return score
 
 
-def _states_by_week(match: ContagionMatch) -> States:
-    """One array, because a live table builds a dozen views a turn."""
-    return np.frombuffer(b"".join(state.raw.tobytes() for state in match.states), State.dtype)
+def _aid_totals(past: list[Week]) -> list[Json]:
+    sent, received = (map(sum, zip(*[week[flow] for week in past], strict=True)) for flow in ("aid_out", "aid_in"))
+    totals = zip(REGION_NAMES, sent, received, strict=True)
+    return [{"region": name, "sent": given, "received": got} for name, given, got in totals]
 
 
-def _aid_totals(past: States) -> list[Json]:
-    sent, received = (past["accounts"][flow].sum(axis=0).tolist() for flow in ("aid_out", "aid_in"))
-    return [{"region": name, "sent": sent[at], "received": received[at]} for at, name in enumerate(REGION_NAMES)]
-
-
-def _earlier(past: States) -> list[Json]:
+def _earlier(past: list[Week]) -> list[Json]:
     """Every region's reports in the last few weeks: enough to judge its dials by what it knew."""
     fields = {
         "confirmed": "confirmed",
@@ -127,25 +137,26 @@ def _earlier(past: States) -> list[Json]:
         "testing": "testing",
     }
     return [
-        {"week": week, **{key: past[week]["reports"][field].tolist() for key, field in fields.items()}}
-        for week in range(len(past) - 1)[-EARLIER_WEEKS:]
+        {"week": number, **{key: past[number][field].copy() for key, field in fields.items()}}
+        for number in range(len(past) - 1)[-EARLIER_WEEKS:]
     ]
 
 
-def _history(past: States, position: int) -> list[Json]:
-    reports, accounts = past["reports"], past["accounts"]
-    columns = {
-        "confirmed": reports["confirmed"],
-        "confirmedNew": reports["confirmed_new"],
-        "deaths": reports["dead"],
-        "deathsWeek": accounts["deaths"],
-        "lockdown": reports["lockdown"],
-        "testing": reports["testing"],
-        "gates": reports["gates"],
-        "grossGdp": accounts["gross_gdp"],
-        "spendWeek": accounts["spend"],
-        "net": accounts["gross_gdp"] - accounts["spend"],
-        "gdp": reports["gdp"],
-    }
-    own = {key: column[..., position].tolist() for key, column in columns.items()}
-    return rows_of({"week": [*range(len(past))], **own})
+def _history(past: list[Week], position: int) -> list[Json]:
+    return [
+        {
+            "week": number,
+            "confirmed": week["confirmed"][position],
+            "confirmedNew": week["confirmed_new"][position],
+            "deaths": week["dead"][position],
+            "deathsWeek": week["deaths"][position],
+            "lockdown": week["lockdown"][position],
+            "testing": week["testing"][position],
+            "gates": week["gates"][position].copy(),
+            "grossGdp": week["gross_gdp"][position],
+            "spendWeek": week["spend"][position],
+            "net": week["gross_gdp"][position] - week["spend"][position],
+            "gdp": week["gdp"][position],
+        }
+        for number, week in enumerate(past)
+    ]
