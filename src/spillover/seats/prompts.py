@@ -68,6 +68,9 @@ def system_prompt(game: Game, config: BaseConfig, strategy: str = "", own_briefi
 
 
 def _with_strategy(briefing: str, strategy: str) -> str:
+    for name, text in ("briefing", briefing), ("prompt", strategy):
+        if not isinstance(text, str):
+            raise InputError(f"`{name}` must be text, not {brief(text)}.")
     rules = briefing.strip()
     return f"{rules}\n\n## Your strategy\n\n{strategy.strip()}" if strategy.strip() else rules
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from spillover.errors import InputError, unknown
 from spillover.seats.code.calling import describe_failure
+from spillover.util.files import expand_home
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,13 @@ class Code:
 
 def load_player(code: Code) -> Callable[..., Any]:
     source = code.source
-    if code.is_file and not Path(source).expanduser().is_file():
+    if code.is_file and not expand_home(source).is_file():
         raise InputError(f"The seat's file {source} does not exist.")
     try:
         if code.pickled:
             _search(code.folders)
             return pickle.loads(code.pickled)  # type: ignore[no-any-return]
-        module = _import_file(Path(source).expanduser().resolve()) if code.is_file else _import_module(code)
+        module = _import_file(expand_home(source).resolve()) if code.is_file else _import_module(code)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}."):
             raise InputError(

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, V
 
 from spillover.config import Name
 from spillover.errors import InputError, SeatError
-from spillover.util.files import read_text
+from spillover.util.files import expand_home, read_text
 from spillover.util.validation import explain
 
 LONGEST_PROMPT = 200_000
@@ -74,7 +74,7 @@ class Model(BaseModel):
             if isinstance(file := options.get(f"{key}_file"), str | os.PathLike):
                 if options.get(key):
                     raise InputError(f"Give a model either '{key}' or '{key}_file', not both.")
-                options |= {key: read_text(Path(file).expanduser(), LONGEST_PROMPT), f"{key}_file": None}
+                options |= {key: read_text(expand_home(file), LONGEST_PROMPT), f"{key}_file": None}
                 if not options[key].strip():
                     raise InputError(f"The {key} file {file} is empty.")
         try:
