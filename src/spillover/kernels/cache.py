@@ -14,7 +14,7 @@ import platformdirs
 from spillover.errors import InputError
 from spillover.util.files import write_atomically
 
-Code = TypeVar("Code")
+Compiled = TypeVar("Compiled")
 
 compile_log = logging.getLogger("spillover.compile")
 
@@ -43,7 +43,7 @@ def kept(path: Path) -> bytes | None:
     return data if hashlib.sha256(data).digest() == checksum else None
 
 
-def compiled_once(name: str, build: Callable[[], Code]) -> Code:
+def compiled_once(name: str, build: Callable[[], Compiled]) -> Compiled:
     """The code of this name, from the cache. Of the processes that miss it at once, one builds it for all.
 
     The name must hold a fingerprint of all that the code depends on, so that an edit can only miss.

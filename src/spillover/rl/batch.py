@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spillover.bots.lineup import Lineup, is_list
+from spillover.bots.sides import Sides, is_list
 from spillover.bots.turn_kernels import choice_kernel
 from spillover.config import SEED_RANGE
 from spillover.episode import Episode, episode_of
@@ -52,7 +52,7 @@ class EnvBatch:
     def __init__(
         self,
         encoder: Encoder,
-        lineup: Lineup,
+        sides: Sides,
         *,
         count: int = 1,
         threads: int = 1,
@@ -66,8 +66,8 @@ class EnvBatch:
         if render_mode is not None and render_mode not in modes:
             raise unknown(f"{game.name} render mode", render_mode, modes)
         self.metadata = METADATA | {"render_modes": modes}
-        self.encoder, self.lineup, self._render_mode = encoder, lineup, render_mode
-        bots_read = (game.bots[name].reads for name in lineup.bots.values())
+        self.encoder, self.sides, self._render_mode = encoder, sides, render_mode
+        bots_read = (game.bots[name].reads for name in sides.bots.values())
         self._settings = Settings(
             bot_parts=reduce(operator.or_, bots_read, encoder.encoding.decide_reads),
             learner_parts=encoder.encoding.reads,
@@ -76,12 +76,12 @@ class EnvBatch:
             reward_unit=encoder.learning.reward_unit,
         )
         bots = np.full(game.seats, NOT_A_BOT)
-        bots[list(lineup.bots)] = [list(game.bots).index(name) for name in lineup.bots.values()]
+        bots[list(sides.bots)] = [list(game.bots).index(name) for name in sides.bots.values()]
         boxed = (np.array([record.raw]) for record in (self._settings, encoder.config.params(), encoder.encoding.blank))
-        self._fixed = *boxed, bots, np.array(lineup.encoded, np.int64)
-        self._shape = count, len(lineup.encoded)
-        self._policies = Policies(encoder, lineup) if lineup.policies else None
-        self._seated = frozenset(lineup.bots.values())
+        self._fixed = *boxed, bots, np.array(sides.encoded, np.int64)
+        self._shape = count, len(sides.encoded)
+        self._policies = Policies(encoder, sides) if sides.policies else None
+        self._seated = frozenset(sides.bots.values())
         self._series, self._states = EpisodeSeries.array(count), engine.state.array(count)
         threads = min(threads, count)
         self._shares = shares_of(count, threads)
@@ -89,7 +89,7 @@ class EnvBatch:
             (thread, _scratch(engine.seen, 1), _scratch(engine.action, game.seats)) for thread in range(threads)
         ]
         self._restart_at_once, self._started = restart_at_once, False
-        self._recorder = Recorder(encoder, lineup) if record or render_mode == "ansi" else None
+        self._recorder = Recorder(encoder, sides) if record or render_mode == "ansi" else None
         self._threads = Threads()
 
     def seeds(self, seed: int | Sequence[int | None] | None) -> NDArray[np.int64]:
@@ -181,7 +181,7 @@ class EnvBatch:
             return picture(state)
         assert self._recorder
         match = self._recorder.match(env, EpisodeSeries(self._series[env]).seed, state.turn)
-        return game.briefing.describe(game.view(match, self.lineup.learners[learner]))
+        return game.briefing.describe(game.view(match, self.sides.learners[learner]))
 
     def check_started(self) -> None:
         if not self._started:
@@ -212,7 +212,7 @@ class EnvBatch:
         if not self._policies:
             return outcome
         self._policies.observations = observations
-        return outcome.of_first(len(self.lineup.learners))
+        return outcome.of_first(len(self.sides.learners))
 
 
 def first_of(seeds: NDArray[np.int64]) -> int | None:

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from spillover.bots.builtin import seen_in
-from spillover.bots.lineup import Policy
+from spillover.bots.sides import Policy
 from spillover.config import BaseConfig
 from spillover.engine import BaseSeen
 from spillover.errors import InputError, brief, unknown

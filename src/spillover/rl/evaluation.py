@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spillover.bots.batch import seed_array, thread_count
-from spillover.bots.lineup import Lineup, Opponent, Opponents, Policy, Seats, opponents_by_seat, seats_in
+from spillover.bots.sides import Opponent, Opponents, Policy, Seats, Sides, opponents_by_seat, seats_in
 from spillover.errors import InputError
 from spillover.game import Game
 from spillover.rl.batch import MOST_ENVS, EnvBatch
@@ -79,7 +79,7 @@ def _final_scores(
     count = len(seeds)
     scores, playing = np.empty((count, encoder.game.seats)), np.ones(count, np.bool_)
     no_choices = np.empty((count, 0, len(encoder.encoding.choices)), np.int64)
-    with closing(EnvBatch(encoder, Lineup((), players), count=count, threads=threads, record=False)) as batch:
+    with closing(EnvBatch(encoder, Sides((), players), count=count, threads=threads, record=False)) as batch:
         batch.reset(seeds)
         while playing.any():
             if (ended := playing & batch.step(no_choices).terminated).any():

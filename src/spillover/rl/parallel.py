@@ -7,7 +7,7 @@ import numpy as np
 import pettingzoo  # type: ignore[import-untyped]
 from gymnasium import spaces
 
-from spillover.bots.lineup import Lineup, Opponents, Seats
+from spillover.bots.sides import Opponents, Seats, Sides
 from spillover.episode import Episode
 from spillover.errors import InputError, brief
 from spillover.match import Json
@@ -19,7 +19,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observations, Choices]):  # type: 
     def __init__(self, batch: EnvBatch, render_mode: str | None) -> None:
         self._batch, encoder = batch, batch.encoder
         self.metadata, self.render_mode = batch.metadata | {"name": f"{encoder.game.name}_v0"}, render_mode
-        self.possible_agents = [f"seat_{seat}" for seat in batch.lineup.learners]
+        self.possible_agents = [f"seat_{seat}" for seat in batch.sides.learners]
         self.agents: list[str] = []
         self.observation_spaces = {agent: encoder.observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: encoder.action_space() for agent in self.possible_agents}
@@ -95,5 +95,5 @@ def parallel_env(
 ) -> ParallelEnv:
     """A PettingZoo environment whose agents are the seats in `seat`, named `seat_0` and so on, among opponents."""
     encoder = Encoder.resolve(game, variant, config, encoding)
-    lineup = Lineup.of(encoder.game, seat, opponents)
-    return ParallelEnv(EnvBatch(encoder, lineup, most_turns=max_episode_steps, render_mode=render_mode), render_mode)
+    sides = Sides.of(encoder.game, seat, opponents)
+    return ParallelEnv(EnvBatch(encoder, sides, most_turns=max_episode_steps, render_mode=render_mode), render_mode)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spillover.bots.builtin import BotPlayer
-from spillover.bots.lineup import Lineup, Policy
+from spillover.bots.sides import Policy, Sides
 from spillover.errors import InputError, brief
 from spillover.rl.encoding import Choices, Encoder, Observations, PolicySeat, name_of
 
@@ -11,10 +11,10 @@ from spillover.rl.encoding import Choices, Encoder, Observations, PolicySeat, na
 class Policies:
     """Each is called once a step, with a row for each of its seats in each environment."""
 
-    def __init__(self, encoder: Encoder, lineup: Lineup) -> None:
-        self._encoder, self._learners = encoder, len(lineup.learners)
+    def __init__(self, encoder: Encoder, sides: Sides) -> None:
+        self._encoder, self._learners = encoder, len(sides.learners)
         groups: dict[int, tuple[Policy, list[int]]] = {}  # by identity, since a function need not be hashable
-        for column, policy in enumerate(lineup.policies.values(), self._learners):
+        for column, policy in enumerate(sides.policies.values(), self._learners):
             check_policy(policy)
             groups.setdefault(id(policy), (policy, []))[1].append(column)
         self._groups = list(groups.values())

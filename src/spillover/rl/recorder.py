@@ -3,7 +3,7 @@
 from typing import Any
 
 from spillover.bots.builtin import bot_decision
-from spillover.bots.lineup import Lineup
+from spillover.bots.sides import Sides
 from spillover.match import AnyMatch, Decision, Match, Player
 from spillover.rl.encoding import Choices, Encoder, name_of
 
@@ -13,8 +13,8 @@ LEARNER_NAME = "learner"
 class Recorder:
     """Stepping keeps no hashes and no history. They follow from the seed and the choices, when someone asks."""
 
-    def __init__(self, encoder: Encoder, lineup: Lineup) -> None:
-        self._encoder, self._lineup = encoder, lineup
+    def __init__(self, encoder: Encoder, sides: Sides) -> None:
+        self._encoder, self._sides = encoder, sides
         self._steps: list[Choices] = []
         self._forgotten = 0
         self._matches: dict[int, tuple[tuple[int, int], AnyMatch]] = {}  # so that a frame costs one turn, not all
@@ -48,14 +48,14 @@ class Recorder:
         return Match.start(game.engine, self._encoder.config.model_copy(update={"seed": seed}), players)
 
     def _player(self, seat: int) -> Player:
-        opponent = self._lineup.opponents.get(seat)
+        opponent = self._sides.opponents.get(seat)
         if isinstance(opponent, str):
             return Player(opponent, "bot", bot=opponent)
         return Player(LEARNER_NAME if opponent is None else name_of(opponent))
 
     def _decision(self, match: AnyMatch, seat: int, choices: Choices) -> Decision:
         game = self._encoder.game
-        if seat in self._lineup.bots:
-            return bot_decision(game, self._lineup.bots[seat], match, seat)
-        seen, chosen = game.read_view(game.view(match, seat)), choices[self._lineup.encoded.index(seat)]
+        if seat in self._sides.bots:
+            return bot_decision(game, self._sides.bots[seat], match, seat)
+        seen, chosen = game.read_view(game.view(match, seat)), choices[self._sides.encoded.index(seat)]
         return game.read_reply(match, seat, self._encoder.reply(seen, chosen))

@@ -5,7 +5,7 @@ from typing import Any
 
 import gymnasium
 
-from spillover.bots.lineup import Lineup, Opponents, is_list
+from spillover.bots.sides import Opponents, Sides, is_list
 from spillover.episode import Episode
 from spillover.errors import InputError, brief
 from spillover.match import Json
@@ -33,8 +33,8 @@ class SingleEnv(gymnasium.Env[Observations, Choices]):
             raise InputError(
                 f"The seat is one number here, not {brief(seat)}. For more, use vector_env or parallel_env."
             )
-        lineup = Lineup.of(encoder.game, whole_number("The seat", seat, 0, encoder.game.seats - 1), opponents)
-        self._batch = EnvBatch(encoder, lineup, render_mode=render_mode)
+        sides = Sides.of(encoder.game, whole_number("The seat", seat, 0, encoder.game.seats - 1), opponents)
+        self._batch = EnvBatch(encoder, sides, render_mode=render_mode)
         self._over = False
         self.metadata, self.render_mode = self._batch.metadata, render_mode
         self.observation_space, self.action_space = encoder.observation_space(), encoder.action_space()

@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from spillover.bots.batch import thread_count
-from spillover.bots.lineup import Lineup, Opponents, Seats, is_list
+from spillover.bots.sides import Opponents, Seats, Sides, is_list
 from spillover.episode import Episode
 from spillover.errors import InputError, unknown
 from spillover.match import Json
@@ -30,8 +30,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Choices, Array]):
     def __init__(self, batch: EnvBatch, shape: tuple[int, ...], mode: AutoresetMode, render_mode: str | None) -> None:
         self._batch, self._same_step, encoder = batch, mode is AutoresetMode.SAME_STEP, batch.encoder
         self._shape, self._observations_shape = shape, (*shape, encoder.size)
-        self._choices_shape = -1, len(batch.lineup.learners), len(encoder.encoding.choices)
-        self._envs_an_episode = len(batch.lineup.learners) if len(shape) == 1 else 1
+        self._choices_shape = -1, len(batch.sides.learners), len(encoder.encoding.choices)
+        self._envs_an_episode = len(batch.sides.learners) if len(shape) == 1 else 1
         self.num_envs, self.render_mode = shape[0], render_mode
         self.metadata = batch.metadata | {"autoreset_mode": mode}
         self.single_observation_space = encoder.observation_space(*shape[1:])
@@ -120,8 +120,8 @@ def vector_env(
     mode = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
     if not isinstance(mode, str) or mode not in AUTORESET_MODES:
         raise unknown("autoreset mode", mode, AUTORESET_MODES)
-    lineup = Lineup.of(encoder.game, seat, opponents)
-    learners = len(lineup.learners)
+    sides = Sides.of(encoder.game, seat, opponents)
+    learners = len(sides.learners)
     if split_seats and num_envs % learners:
         raise InputError(
             f"With split_seats, each of an episode's {learners} learners is an environment, "
@@ -129,7 +129,7 @@ def vector_env(
         )
     batch = EnvBatch(
         encoder,
-        lineup,
+        sides,
         count=num_envs // learners if split_seats else num_envs,
         threads=thread_count(threads),
         most_turns=max_episode_steps,

@@ -10,7 +10,7 @@ import numpy as np
 
 from spillover.bots.builtin import bot_decision
 from spillover.bots.fallback import fallback_decision
-from spillover.bots.lineup import Lineup, Seats, is_list
+from spillover.bots.sides import Seats, Sides, is_list
 from spillover.episode import Episode, episode_of, match_of
 from spillover.errors import InputError, brief, unknown
 from spillover.game import Game
@@ -31,7 +31,7 @@ class TextEnv:
 
     game: str
     settings: Json
-    lineup: Lineup
+    sides: Sides
     has_seat_axis: bool
     system: str
     reward: str
@@ -43,21 +43,21 @@ class TextEnv:
         """Without a seed, the next of a series that follows from the last one given."""
         game, seed = find_game(self.game), self._next_seed if seed is None else seed
         config = game.config.resolve(self.settings, seed=secrets.choice(TRAINING_SEEDS) if seed is None else seed)
-        match: AnyMatch = Match.start(game.engine, config, players_of(game, self.lineup))
+        match: AnyMatch = Match.start(game.engine, config, players_of(game, self.sides))
         self._episode, self._next_seed = episode_of(game, match), Random(config.seed).choice(TRAINING_SEEDS)
-        infos = [{"turn": 0, "score": match.scores[seat]} for seat in self.lineup.learners]
+        infos = [{"turn": 0, "score": match.scores[seat]} for seat in self.sides.learners]
         return self._messages(game, match), self._by_seat(infos)
 
     def step(self, text: str | Sequence[str]) -> tuple[Any, Any, bool, bool, Any]:
         """Play a turn. The fallback bot moves for an invalid reply, whose diagnosis is the `problem` in its info."""
-        game, match, learners = find_game(self.game), match_of(self.episode()), self.lineup.learners
+        game, match, learners = find_game(self.game), match_of(self.episode()), self.sides.learners
         if match.done:
             raise InputError("The episode is over. Call reset() to begin the next.")
         texts = text if self.has_seat_axis else [text]
         if isinstance(texts, str) or not isinstance(texts, Sequence | np.ndarray) or len(texts) != len(learners):
             raise InputError(f"A step takes a list of {len(learners)} texts, one for each seat, not {brief(text)}.")
         turns = {seat: OpenTurn.of(game, match, seat, tries=1) for seat in learners}
-        decisions = {seat: bot_decision(game, bot, match, seat) for seat, bot in self.lineup.bots.items()}
+        decisions = {seat: bot_decision(game, bot, match, seat) for seat, bot in self.sides.bots.items()}
         for (seat, turn), reply in zip(turns.items(), texts, strict=True):
             turn.take(checked_text(reply))
             decisions[seat] = turn.decision or fallback_decision(game, match, seat, turn.cause)
@@ -89,7 +89,7 @@ class TextEnv:
         return position.reward(advantage, after), info | {"advantage": advantage.own, "spillover": advantage.others}
 
     def _messages(self, game: Game, match: AnyMatch) -> Any:
-        return self._by_seat([chat(self.system, game.view(match, seat)) for seat in self.lineup.learners])
+        return self._by_seat([chat(self.system, game.view(match, seat)) for seat in self.sides.learners])
 
     def _by_seat(self, values: Sequence[Any]) -> Any:
         return list(values) if self.has_seat_axis else values[0]
@@ -122,7 +122,7 @@ def text_env(
     return TextEnv(
         game,
         settings.resolved(),
-        lineup_of_bots(rules, seat, opponents),
+        sides_of_bots(rules, seat, opponents),
         is_list(seat) or isinstance(seat, str),
         system_prompt(rules, settings, prompt, briefing),
         reward,
@@ -138,13 +138,13 @@ def checked_text(reply: object) -> str:
     return reply
 
 
-def lineup_of_bots(game: Game, seat: Seats, opponents: str | Sequence[str] | None) -> Lineup:
-    lineup = Lineup.of(game, seat, opponents)
-    if lineup.policies:
+def sides_of_bots(game: Game, seat: Seats, opponents: str | Sequence[str] | None) -> Sides:
+    sides = Sides.of(game, seat, opponents)
+    if sides.policies:
         raise InputError("Opponents are built-in bots, by name. For a player of your own, add its seat to `seat`.")
-    return lineup
+    return sides
 
 
-def players_of(game: Game, lineup: Lineup) -> list[Player]:
-    bots = (lineup.bots.get(seat) for seat in range(game.seats))
+def players_of(game: Game, sides: Sides) -> list[Player]:
+    bots = (sides.bots.get(seat) for seat in range(game.seats))
     return [Player(bot, "bot", bot=bot) if bot else Player(LEARNER_NAME, "model") for bot in bots]

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from spillover.analysis.reviewing import MOST_ROLLOUTS
 from spillover.bots.builtin import bot_decision, find_bot
-from spillover.bots.lineup import Lineup
+from spillover.bots.sides import Sides
 from spillover.config import SEED_RANGE, BaseConfig
 from spillover.errors import InputError, brief, unknown
 from spillover.game import Game
@@ -22,7 +22,7 @@ from spillover.match import AnyMatch, Decision, Json, Match
 from spillover.replies.open_turn import OpenTurn
 from spillover.seats.prompts import chat, system_prompt
 from spillover.study import study_of
-from spillover.text.environment import TRAINING_SEEDS, checked_text, lineup_of_bots, players_of
+from spillover.text.environment import TRAINING_SEEDS, checked_text, players_of, sides_of_bots
 from spillover.text.reward import INVALID, Grading, Position
 from spillover.util.validation import whole_number
 
@@ -70,7 +70,7 @@ def positions(
     settings = rules.config.resolve(config, variant=variant)
     if not isinstance(split, str) or split not in SEEDS:
         raise unknown("split", split, SEEDS)
-    others = None if opponents is None else list(lineup_of_bots(rules, 0, opponents).bots.values())
+    others = None if opponents is None else list(sides_of_bots(rules, 0, opponents).bots.values())
     chance = Random(f"{split} {whole_number('The seed', seed, *SEED_RANGE)}")
     system = system_prompt(rules, settings, prompt, briefing)
     grading = Grading.of(rules, settings, reference, rollouts, care)
@@ -78,10 +78,10 @@ def positions(
     def rows() -> Iterator[Json]:
         while True:
             episode = rules.config.resolve(settings.resolved(), seed=chance.choice(SEEDS[split]))
-            lineup = Lineup.of(rules, chance.randrange(rules.seats), others or _any_opponent(rules, settings, chance))
-            match, seat = _varied_play(rules, episode, lineup, chance), lineup.learners[0]
+            sides = Sides.of(rules, chance.randrange(rules.seats), others or _any_opponent(rules, settings, chance))
+            match, seat = _varied_play(rules, episode, sides, chance), sides.learners[0]
             for turn in chance.sample(range(len(match.turns)), min(POSITIONS_AN_EPISODE, len(match.turns))):
-                position = _packed(rules, match.at(turn + 1), lineup, grading)
+                position = _packed(rules, match.at(turn + 1), sides, grading)
                 yield {"prompt": chat(system, rules.view(match.at(turn), seat)), "position": position}
 
     return islice(rows(), whole_number("The count", count, 0, MOST_POSITIONS))
@@ -111,23 +111,23 @@ def _any_opponent(game: Game, config: BaseConfig, chance: Random) -> str:
     return game.fallback_bot if chance.random() < 0.5 else chance.choice(_bots_for(game, config))
 
 
-def _varied_play(game: Game, config: BaseConfig, lineup: Lineup, chance: Random) -> AnyMatch:
-    match: AnyMatch = Match.start(game.engine, config, players_of(game, lineup))
+def _varied_play(game: Game, config: BaseConfig, sides: Sides, chance: Random) -> AnyMatch:
+    match: AnyMatch = Match.start(game.engine, config, players_of(game, sides))
     own = ""
     while not match.done:
         own = chance.choice(_bots_for(game, config)) if not own or chance.random() < CHANCE_OF_A_NEW_BOT else own
-        match = match.after([bot_decision(game, lineup.bots.get(seat, own), match, seat) for seat in range(game.seats)])
+        match = match.after([bot_decision(game, sides.bots.get(seat, own), match, seat) for seat in range(game.seats)])
     return match
 
 
-def _packed(game: Game, match: AnyMatch, lineup: Lineup, grading: Grading) -> str:
+def _packed(game: Game, match: AnyMatch, sides: Sides, grading: Grading) -> str:
     packed = PackedPosition(
         format=1,
         game=game.name,
         rules_version=game.rules_version(match.config),
         config=match.config.resolved(),
-        seat=lineup.learners[0],
-        opponents=list(lineup.bots.values()),
+        seat=sides.learners[0],
+        opponents=list(sides.bots.values()),
         grading=grading,
         turns=[[decision.action for decision in turn.decisions] for turn in match.turns],
     )
@@ -146,7 +146,7 @@ def _unpacked(text: str) -> Position:
     config, grading = game.config.resolve(packed.config), packed.grading
     if (version := game.rules_version(config)) != packed.rules_version:
         raise InputError(f"That position has rules version {brief(packed.rules_version)}, but these are {version}.")
-    match: AnyMatch = Match.start(game.engine, config, players_of(game, Lineup.of(game, packed.seat, packed.opponents)))
+    match: AnyMatch = Match.start(game.engine, config, players_of(game, Sides.of(game, packed.seat, packed.opponents)))
     find_bot(game, grading.reference)
     whole_number("The number of rollouts", grading.rollouts, 1, MOST_ROLLOUTS)
     for number, actions in enumerate(packed.turns, 1):

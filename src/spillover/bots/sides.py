@@ -16,7 +16,7 @@ Opponents = Opponent | Sequence[Opponent] | None
 
 
 @dataclass(frozen=True)
-class Lineup:
+class Sides:
     learners: tuple[int, ...]
     opponents: dict[int, Opponent]
     """By seat."""
