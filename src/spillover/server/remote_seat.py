@@ -79,7 +79,7 @@ class RemoteSeat(Seat):
         return self._turn.problem if self._turn else ""
 
     def expect_person(self) -> None:
-        """The seat's page has been fetched. It may connect and be reloaded before it can say what it is."""
+        """A browser is connecting. Its page may be reloaded before it can say what it is."""
         self._grace = self._person_grace
 
     def attach(self, line: Connection, match: AnyMatch) -> None:

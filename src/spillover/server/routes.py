@@ -74,7 +74,6 @@ class Routes:
 
     async def player_page(self, request: Request) -> Response:
         if seat := self._seat_of(request):
-            seat.expect_person()
             return pages.response(self._seat_pages.get(seat.number, self._page))
         if "address" in request.query_params:
             return pages.response(self._page)
@@ -92,6 +91,8 @@ class Routes:
         if not (seat := self._seat_of(socket)):
             return await socket.send_denial_response(self._refusal())
         await socket.accept()
+        if socket.headers.get("user-agent", "").startswith("Mozilla/"):  # as every browser's does
+            seat.expect_person()
         seat.attach(line := Connection(socket), self._table.match)
         if self._table.phase == "over":
             self._table.bid_farewell(seat)

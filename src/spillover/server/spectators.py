@@ -80,7 +80,9 @@ class Spectators:
     def _deliver_replays(self) -> None:
         if self._table.phase == "over":
             pages = {line for line in self.lines if line.is_page}
-            self._deliveries |= {asyncio.create_task(self._deliver_replay(line)) for line in pages - self._pages_served}
+            for line in pages - self._pages_served:
+                self._deliveries.add(delivery := asyncio.create_task(self._deliver_replay(line)))
+                delivery.add_done_callback(self._deliveries.discard)
             self._pages_served = pages
 
     async def _deliver_replay(self, line: Connection) -> None:
