@@ -3,7 +3,7 @@ import pytest
 from spillover.match import Decision, Match
 from spillover.replay import encode
 from spillover.viewer import notebook_html
-from spillover.viewer.assets import inline_modules
+from spillover.viewer.assets import inlined, modules_of
 from spillover.viewer.page import shell
 from tests.viewer.outside_game import GAME
 from tests.viewer.pages import forged, is_verified, loaded, scores_of, scrub
@@ -44,7 +44,7 @@ def test_a_game_with_no_board_gets_plates_a_feed_and_a_score_chart(match, visit,
 
 
 def test_a_file_that_makes_the_rules_run_for_ever_does_not_hang_the_page(match, open_page, tmp_path):
-    (tmp_path / "page.html").write_text(shell("Pond", [GAME], inline_modules([GAME]), {}), encoding="utf-8")
+    (tmp_path / "page.html").write_text(shell("Pond", [GAME], inlined(modules_of([GAME])), {}), encoding="utf-8")
     (tmp_path / "a.replay").write_bytes(forged(encode(GAME, match, {}), "spillover", lambda m: m.update(params=[4])))
     page = open_page((tmp_path / "page.html").as_uri())
     page.clock.install()

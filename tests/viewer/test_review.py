@@ -88,6 +88,28 @@ def test_two_replies_orders_line_up_by_junction_whatever_their_sequence(watch):
     assert rows == [["orders: B2", "verb hold", "–"], ["orders: A1", "verb auto", "verb auto"]]
 
 
+def test_each_game_puts_a_reply_in_the_words_of_its_controls(watch):
+    wave = {"at": "A2", "verb": "wave", "phase": "NSL", "delay": 3}
+    terms = {"lockdown": 2, "testing": 0}
+    deals = {"pledge": terms | {"weeks": 1}, "offers": [terms | {"to": "Riverbend", "amount": 40}]}
+    examples = {
+        "signals": (
+            {"orders": [wave, {"at": "A1", "verb": "phase", "phase": "EWG"}, {"at": "B2", "verb": "auto"}]},
+            "A1: east–west; A2: north–south left after 3 ticks; B1: no new order; B2: auto",
+        ),
+        "contagion": (
+            terms | deals | {"borders": {"Saltmarch": 1}, "aid": [{"to": "Harborlea", "amount": 9}]},
+            "Lockdown: 2; Testing: 0; Gate to Saltmarch: screened; Aid: 9 to Harborlea; "
+            "Pledge: lockdown 2 for 1 week; Offer to Riverbend: 40 for lockdown 2",
+        ),
+        "ecos": ({"doctrine": {"flee_range": 0, "herd": 20}}, "Flee range: 0; Herd: 20"),
+    }
+    script = "async ([game, reply]) => (await import(`games/${game}/story.js`)).story.replyInWords(reply, 0)"
+    for game, (reply, words) in examples.items():
+        rows = watch(played(game).at(1)).evaluate(script, [game, reply])
+        assert "; ".join(map(": ".join, rows.items())) == words
+
+
 def test_a_seat_to_review_needs_the_review(tmp_path):
     with pytest.raises(spillover.InputError, match="need --review"):
         command("view", tmp_path / "game.replay", "--seat", 1, "--out", tmp_path / "page.html")

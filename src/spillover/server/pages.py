@@ -1,6 +1,5 @@
 """The pages on which people play, watch and choose a game. Each is one document, which needs nothing but its server."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from spillover import replay
 from spillover.dialect import dialect_of
 from spillover.game import Game
 from spillover.match import AnyMatch, Json
-from spillover.viewer.assets import modules_of
+from spillover.viewer.assets import inlined, modules_in, modules_of
 from spillover.viewer.page import SeatReview, page_for, shell
 
 STATIC = Path(__file__).with_name("static")
@@ -29,7 +28,8 @@ def response(page: str, status: int = 200) -> HTMLResponse:
 
 def live_page(game: Game, rules: Json, *, with_engine: bool = False, solo: Json | None = None) -> str:
     """`with_engine` adds the compiled rules, to draw a replay that is still growing. `solo` lets it start games."""
-    modules = modules_of([game]) | _modules_in(dialect_of(game).scripts, "controls")
+    scripts = dialect_of(game).scripts
+    modules = modules_of([game]) | (modules_in(scripts, "controls") if scripts else {})
     contents = {
         "rules": rules | {key: _MARKDOWN.render(rules[key]) for key in ("briefing", "rulebook") if rules[key]},
         "summary": game.summary,
@@ -50,19 +50,8 @@ def replay_page(game: Game, match: AnyMatch, reviews: Iterable[SeatReview] = ())
 
 
 def _page(title: str, main: str, modules: Mapping[str, Path], contents: Json, engines: list[Game]) -> str:
-    modules = {**modules, **_modules_in(STATIC, "live")}
+    modules = {**modules, **modules_in(STATIC, "live")}
     modules["viewer/main.js"] = modules.pop(main)  # the viewer's shell starts whatever has this name
-    imports = {
-        name: f"data:text/javascript;charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
-        for name, path in sorted(modules.items())
-    }
-    sheets = [
-        *sorted(STATIC.glob("*.css")),
-        *sorted(STATIC.glob("*/*.css")),
-    ]  # a folder's rules outrank the common ones
+    sheets = [*sorted(STATIC.glob("*.css")), *sorted(STATIC.glob("*/*.css"))]  # the later outrank the earlier
     styles = "\n".join(path.read_text(encoding="utf-8") for path in sheets)
-    return shell(f"{title} · Spillover", engines, imports, contents | {"styles": styles}, _ONLY_ITS_SERVER)
-
-
-def _modules_in(folder: Path | None, prefix: str) -> dict[str, Path]:
-    return {f"{prefix}/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("*.js")} if folder else {}
+    return shell(f"{title} · Spillover", engines, inlined(modules), contents | {"styles": styles}, _ONLY_ITS_SERVER)

@@ -6,7 +6,7 @@ reviews.
 """
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from spillover.board import Board
@@ -19,18 +19,18 @@ def modules_of(games: Iterable[Game]) -> dict[str, Path]:
     """Each ES module by its specifier: `viewer/PATH.js` or `games/GAME/PATH.js`. An import map says where they are."""
     boards: dict[str, Board | None] = {f"games/{game.name}": game.part("board") for game in games}
     folders = {"viewer": STATIC} | {prefix: board.scripts for prefix, board in boards.items() if board}
-    return {
-        f"{prefix}/{path.relative_to(folder).as_posix()}": path
-        for prefix, folder in folders.items()
-        for path in sorted(folder.rglob("*.js"))
-    }
+    return {name: path for prefix, folder in folders.items() for name, path in modules_in(folder, prefix).items()}
 
 
-def inline_modules(games: Iterable[Game]) -> dict[str, str]:
+def modules_in(folder: Path, prefix: str) -> dict[str, Path]:
+    return {f"{prefix}/{path.relative_to(folder).as_posix()}": path for path in sorted(folder.rglob("*.js"))}
+
+
+def inlined(modules: Mapping[str, Path]) -> dict[str, str]:
     """An import map's entries that hold the modules themselves."""
     return {
         name: f"data:text/javascript;charset=utf-8;base64,{b64encode(path.read_bytes()).decode()}"
-        for name, path in modules_of(games).items()
+        for name, path in modules.items()
     }
 
 

@@ -13,7 +13,7 @@ from typing import Protocol
 from spillover.game import Game
 from spillover.match import AnyMatch, Json
 from spillover.replay import Replay, encode
-from spillover.viewer.assets import inline_modules, static_text
+from spillover.viewer.assets import inlined, modules_of, static_text
 from spillover.viewer.exports import manifest_of
 from spillover.viewer.webassembly import module_of
 
@@ -98,7 +98,7 @@ def _page(
         "reviews": [*map(review_document, reviews)],
     }
     title = f"{game.name.capitalize()}, seed {match.config.seed} · Spillover"
-    return shell(title, [game], inline_modules([game]), contents, _NO_NETWORK)
+    return shell(title, [game], inlined(modules_of([game])), contents, _NO_NETWORK)
 
 
 def _with_hashes(match: AnyMatch, recorded: Sequence[int] | None) -> AnyMatch:

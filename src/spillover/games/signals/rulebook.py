@@ -37,7 +37,7 @@ A junction shows one of four phases.
 
 - **Streets have one lane.** If the first car wants another phase, all behind it wait too.
 - **Switching costs time.** A phase lasts at least {min_green}, and the junction is shut for {shut} between two.
-- A queue sends at most one car every two ticks, and none into a street that is full.
+- A street takes in at most one car every two ticks, and none while it is full.
 - A first car that has faced red for {max_red} forces its own phase, whatever you have ordered.
 
 ## Your orders
@@ -57,7 +57,7 @@ nobody, and built-in bots ignore it.
 
 ## The traffic
 
-Cars come in at the gates round the edge. {through} of them head straight across, and the rest for any gate.
+Cars come in at the gates round the edge. {through} of them head straight across, and the rest for any other gate.
 
 {demand}
 

@@ -17,7 +17,8 @@ import { masthead } from "viewer/parts/frame.js";
 const contents = JSON.parse(document.getElementById("contents").textContent);
 const { rules } = contents;
 const board = contents.hasBoard ? (await import(`games/${rules.game}/board.js`)).board : null;
-const turnName = board ? (await import(`games/${rules.game}/story.js`)).story.turnName : "Turn";
+const story = board ? (await import(`games/${rules.game}/story.js`)).story : { turnName: "Turn" };
+const { turnName } = story;
 const controls = contents.hasControls ? (await import("controls/controls.js")).controls : genericControls;
 const seesAll = contents.games.length > 0;
 const asSeatsSeeIt = (board) => ({ ...board, legend: board.legend.filter(({ hidden }) => !hidden) });
@@ -30,16 +31,16 @@ const seats = roster();
 const talk = talkLog(turnName);
 const isSeat = /player\/?$/.test(location.pathname);
 const lookBack = board && ((view, played) => stage.glideTo(sceneOf(view), played));
-const ending = outcome(contents, controls, { turnName, lookBack });
+const ending = outcome(contents, controls, { story, lookBack });
 const book = rulesDialog(rules);
-const follow = board && seesAll ? playback(contents.games, stage) : null;
+const follow = board && seesAll ? playback(contents.games, story, stage) : null;
 let scene = null;
 let [gameId, lastLogged] = [null, 0];
 
 document.head.append(h("style", {}, contents.styles));
 fill(
   document.body,
-  masthead(rules.game, board?.about ?? contents.summary, ending.tools, h("button.quiet", { type: "button", onclick: () => book.showModal() }, "Rules")),
+  masthead(rules.game, board?.about ?? contents.summary, ending.tools, h("button.tool", { type: "button", onclick: () => book.showModal() }, "Rules")),
   h(
     isSeat ? "main.live.seated" : "main.live.watching",
     {},

@@ -13,18 +13,21 @@ import { embedded } from "viewer/replay/bytes.js";
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 
 /** With `solo`, the page is that of a person whose server stays up, and who can learn from the game and start another. */
-export function outcome({ rules, sharedScore, solo }, controls, { turnName, lookBack }) {
+export function outcome({ rules, sharedScore, solo }, controls, { story, lookBack }) {
   const result = h("section.panel.outcome", { hidden: "", role: "status" });
   const review = h("section.panel.moves", { hidden: "" });
   const replay = replayButtons(rules.game);
   const menu = solo && dialog("New game", menuForm(solo.menu));
   const newGame = (kind) => menu && h(`button.${kind}`, { type: "button", onclick: () => menu.showModal() }, "New game");
-  replay.watch.className = solo ? "quiet" : "pill";
+  const tools = newGame("tool.new-game");
 
   function show(snapshot, colourOf) {
     const { phase, turn, stop, you } = snapshot;
     if (phase !== "over" || !result.hidden) return;
     if (stop?.cause === "abandoned") return; // for the next game, which the page is about to load
+    const staysUp = solo && !stop?.cause; // whatever else cuts a game short stops its server too
+    if (!staysUp) tools?.remove();
+    replay.watch.className = staysUp ? "tool" : "pill";
     const seats = snapshot.seats.map((seat) => ({ ...seat, colour: colourOf(seat.alias) }));
     const standings = seats.toSorted((a, b) => b.score - a.score);
     const { kicker, title, text, remarks } = wordsFor(snapshot, standings);
@@ -33,11 +36,11 @@ export function outcome({ rules, sharedScore, solo }, controls, { turnName, look
       h("p.kicker", {}, kicker),
       h("h2", {}, title),
       h("p", {}, text),
-      h(".buttons", {}, newGame("pill"), turn > 0 && [replay.watch, replay.save]),
+      h(".buttons", {}, staysUp && newGame("pill"), turn > 0 && [replay.watch, replay.save]),
       solo && !stop && comparison(solo, seats.find(({ alias }) => alias === you.alias).score),
       turn > 0 && h("ol.standings", {}, standings.map((seat) => standing(seat, seat.alias === you?.alias, remarks?.[seat.alias]))),
     );
-    if (solo && turn > 0) fill(review, moves(solo, { turns: turn, turnName, seats }, { lookBack, onPage: replay.prefer })).hidden = false;
+    if (staysUp && turn > 0) fill(review, moves(solo, { turns: turn, story, seats }, { lookBack, onPage: replay.prefer })).hidden = false;
     replay.keep(snapshot.replay);
     result.hidden = false;
     result.scrollIntoView({ block: "nearest" });
@@ -46,7 +49,7 @@ export function outcome({ rules, sharedScore, solo }, controls, { turnName, look
   /** A game that was cut short from outside has no winner. One that ran out of its own time has. */
   function wordsFor({ turn, stop, you, headline, results }, standings) {
     if (stop && (stop.cause || turn === 0)) {
-      const text = turn > 0 ? `These are the scores after ${counted(turn, turnName.toLowerCase())}.` : "Nothing was played.";
+      const text = turn > 0 ? `These are the scores after ${counted(turn, story.turnName.toLowerCase())}.` : "Nothing was played.";
       return { kicker: "Ended early", title: whyStopped(stop), text };
     }
     const { title, text = headline, remarks } = controls.ending?.(results, rules.constants) ?? {};
@@ -54,7 +57,7 @@ export function outcome({ rules, sharedScore, solo }, controls, { turnName, look
     return { kicker, title: title ?? (sharedScore ? "One score for all" : verdict(standings, you)), text, remarks };
   }
 
-  return { element: [result, review], tools: newGame("quiet.new-game"), viewer: [replay.viewer, menu], show, offer: replay.offer };
+  return { element: [result, review], tools, viewer: [replay.viewer, menu], show, offer: replay.offer };
 }
 
 function replayButtons(game) {
@@ -63,7 +66,7 @@ function replayButtons(game) {
   viewer.classList.add("full-viewer");
   viewer.onclose = () => frame.removeAttribute("srcdoc");
   const watch = h("button", { type: "button", disabled: "" }, "Preparing the replay…");
-  const save = h("a.quiet", { download: `${game}.replay` }, "Save the file");
+  const save = h("a.tool", { download: `${game}.replay` }, "Save the file");
   let preferred;
 
   function offer(page) {

@@ -8,14 +8,12 @@ import { reducedMotion } from "viewer/theme.js";
 const LONGEST_LAG_SECONDS = 5;
 
 /** @returns {(replay: string, turn: number) => void} */
-export function playback(games, stage) {
-  const storyIsRead = import(`games/${games[0].name}/story.js`);
-  let story, timeline, position, speed, lastFrameAt, frame;
+export function playback(games, story, stage) {
+  let timeline, position, speed, lastFrameAt, frame;
   let [wanted, loaded, isLoading] = [null, null, false];
 
   async function load() {
     isLoading = true;
-    ({ story } = await storyIsRead);
     while (loaded !== wanted.turn) {
       const { replay, turn } = wanted;
       timeline = await playAgain(readRecording(await embedded(replay), games));

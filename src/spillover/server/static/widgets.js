@@ -55,7 +55,7 @@ export function numberBox(name, target, key, { low, high, step = 1 }) {
 }
 
 export const smallButton = (label, change, spoken = label) =>
-  h("button.quiet", { type: "button", name: spoken, "aria-label": spoken, onclick: changing(change) }, label);
+  h("button.tool", { type: "button", name: spoken, "aria-label": spoken, onclick: changing(change) }, label);
 
 /** @param {[label: string, value: string, colour?: string][]} rows */
 export const facts = (rows) =>

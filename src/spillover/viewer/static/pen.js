@@ -35,6 +35,11 @@ export class Pen {
     return Array.isArray(colour) ? this.colour(colour[+this.#palette.dark]) : (this.#palette[colour] ?? colour);
   }
 
+  /** The colour for letters on a shape of this one. */
+  lettersOn(colour) {
+    return this.#palette[`on-${colour}`] ?? "panel";
+  }
+
   /** @param {Style} style  @param {(context: CanvasRenderingContext2D) => void} trace */
   shape({ fill, stroke, width = 1, alpha = 1, dash = [], cap = "round" }, trace) {
     const { context } = this;

@@ -2,7 +2,10 @@
 
 import { h, iconButton } from "viewer/dom.js";
 
-const NAMES = "paper panel field line ink muted blue amber green pink sky umber red amber-text sky-text".split(" ");
+const NAMES = [
+  ..."paper panel field line ink muted blue amber green pink sky umber red".split(" "),
+  ..."amber-text sky-text on-amber on-sky".split(" "),
+];
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const changes = new EventTarget();

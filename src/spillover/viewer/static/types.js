@@ -43,6 +43,8 @@
  * @property {(timeline: Timeline, tick: number) => Scene} scene
  * @property {(scene: Scene, seat: number) => Scene} [conceal]  The scene less what that seat could not see.
  * @property {(timeline: Timeline, turn: number, seat: number) => string} decision  What the seat chose, in words.
+ * @property {(reply: object, seat: number) => Record<string, string>} [replyInWords]  By label, for a review to set
+ *   beside another. Default: the reply's own keys and values.
  * @property {(timeline: Timeline) => Moment[]} moments  What is worth a line in the feed.
  * @property {(timeline: Timeline) => Lane[]} [lanes]
  * @property {(timeline: Timeline) => Chart[]} charts

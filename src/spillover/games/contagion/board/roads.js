@@ -89,5 +89,5 @@ export function drawAid(pen, layout, tags, progress) {
 export function drawParcel(pen, text, colour) {
   const width = tagWidth(text);
   pen.box(-width / 2, -TAG_HEIGHT / 2, width, TAG_HEIGHT, 5, { fill: colour, stroke: "panel", width: 1.5 });
-  writeOnTag(pen, text, "panel");
+  writeOnTag(pen, text, pen.lettersOn(colour));
 }

@@ -19,6 +19,7 @@ export const story = {
   scene,
   conceal,
   decision,
+  replyInWords,
   moments,
   lanes,
   charts,
@@ -90,6 +91,17 @@ function decision(timeline, week, seat) {
         : `offered ${NAMES[deal.to]} ${deal.amount} for ${termsOf(deal)}`,
     );
   return [[`lockdown ${lockdown}`, `testing ${testing}`, ...roads, ...aid].join(", "), ...promises].join("; ");
+}
+
+function replyInWords({ lockdown, testing, borders, aid, pledge, offers = [] }) {
+  return Object.fromEntries([
+    ["Lockdown", `${lockdown}`],
+    ["Testing", `${testing}`],
+    ...Object.entries(borders).map(([to, gate]) => [`Gate to ${to}`, GATES[gate]]),
+    ...(aid.length ? [["Aid", aid.map(({ to, amount }) => `${amount} to ${to}`).join(", ")]] : []),
+    ...(pledge ? [["Pledge", `${termsOf(pledge)} for ${counted(pledge.weeks, "week")}`]] : []),
+    ...offers.map((offer) => [`Offer to ${offer.to}`, `${offer.amount} for ${termsOf(offer)}`]),
+  ]);
 }
 
 function moments(timeline) {

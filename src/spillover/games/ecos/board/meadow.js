@@ -114,8 +114,8 @@ export function drawDensity(pen, field, scene) {
     counts.forEach((count, species) => {
       if (!count) return;
       pen.at(left + width / 2, top + (height * (species + 0.7)) / 3.4, { scale }, () => {
-        pen.at(-13, 0, {}, () => drawBody(pen, species, species === GRAZERS ? 0.9 : 0.7, 0.6));
-        pen.text(`${count}`, pen.compact ? 4 : 7, 1, { size: pen.compact ? 21 : 16, weight: 650 });
+        pen.at(pen.compact ? -17 : -13, 0, {}, () => drawBody(pen, species, species === GRAZERS ? 0.9 : 0.7, 0.6));
+        pen.text(`${count}`, pen.compact ? -1 : 7, 1, { size: pen.compact ? 21 : 16, weight: 650 });
       });
     });
   }

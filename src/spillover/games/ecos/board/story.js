@@ -12,7 +12,17 @@ const ALARM_PERCENT = 15;
 const LONGEST_EFFECT = Math.max(...Object.values(EFFECT_TICKS));
 
 /** @type {import("viewer/types.js").Story} */
-export const story = { ticksPerSecond: 12, turnName: "Generation", scene, conceal, decision, moments, charts, ending };
+export const story = {
+  ticksPerSecond: 12,
+  turnName: "Generation",
+  scene,
+  conceal,
+  decision,
+  replyInWords,
+  moments,
+  charts,
+  ending,
+};
 
 function scene(timeline, tick) {
   const { params, role, species } = timeline.snapshot(tick);
@@ -92,6 +102,11 @@ function decision(timeline, turn, seat) {
     return old[dial] === doctrine[dial] ? [] : `${label} ${old[dial]}\u00a0→\u00a0${doctrine[dial]}`;
   });
   return dials.join(", ") || "keeps its doctrine";
+}
+
+function replyInWords({ doctrine }) {
+  const row = ([dial, value]) => [capitalised(dial.replace("_", " ")), `${value}`];
+  return Object.fromEntries(Object.entries(doctrine).map(row));
 }
 
 function moments(timeline) {

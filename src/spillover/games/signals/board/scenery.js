@@ -17,7 +17,8 @@ export function drawScenery(pen, plan, own) {
       pen.box(x - LANE - size * 2.1, y - LANE - size * 1.4, size * 2.1, size * 1.4, [size / 2, 0, 0, 0], {
         fill: COLOURS[owner],
       });
-      pen.text(name, x - LANE - size, y - LANE - size * 0.65, { size, weight: 700, fill: "panel", align: "center" });
+      const font = { size, weight: 700, fill: pen.lettersOn(COLOURS[owner]), align: "center" };
+      pen.text(name, x - LANE - size, y - LANE - size * 0.65, font);
     });
   });
 }

@@ -16,13 +16,24 @@ import { SWEEP_TICKS } from "games/signals/traffic.js";
 import { capitalised, counted, range, sum, whole } from "viewer/numbers.js";
 
 const [STARVE, WAVE, REJECT, SPILLBACK, GRIDLOCK] = [0, 3, 8, 9, 11]; // a row: kind, junction, link, gate, two numbers
+const VERBS = ["hold", "phase", "wave", "auto"];
 const END_RULES = ["", "The last car has left.", "Nothing could move any more.", "Time ran out."];
 const FULL_LINKS_SHOWN = 6;
 const SMOOTHING_TICKS = 8;
 const QUIET_TICKS = 64; // the same lane or gate is not reported again sooner
 
 /** @type {import("viewer/types.js").Story} */
-export const story = { ticksPerSecond: 6, turnName: "Turn", scene, conceal, decision, moments, charts, ending };
+export const story = {
+  ticksPerSecond: 6,
+  turnName: "Turn",
+  scene,
+  conceal,
+  decision,
+  replyInWords,
+  moments,
+  charts,
+  ending,
+};
 
 function scene(timeline, tick) {
   const picture = timeline.snapshot(tick);
@@ -102,15 +113,26 @@ function conceal({ cars, gates, sweeps, wavesByCorridor, seats, ...known }, own)
   };
 }
 
+const junctionsOf = (seat) => JUNCTIONS.filter(({ owner }) => owner === seat).map(({ name }) => name);
+
+function orderInWords({ verb, phase, delay }) {
+  const way = PHASES_IN_WORDS[PHASES.indexOf(phase)];
+  return { phase: way, wave: `${way} after ${counted(delay ?? 0, "tick")}` }[verb] ?? verb;
+}
+
 function decision(timeline, turn, seat) {
   const { rank, verb, phase, delay } = timeline.action(turn, seat);
   const byOrder = new Map();
-  JUNCTIONS.filter(({ owner }) => owner === seat).forEach(({ name }, index) => {
-    const way = PHASES_IN_WORDS[phase[index]];
-    const order = ["hold", way, `${way} after ${counted(delay[index], "tick")}`, "auto"][verb[index]];
+  junctionsOf(seat).forEach((name, index) => {
+    const order = orderInWords({ verb: VERBS[verb[index]], phase: PHASES[phase[index]], delay: delay[index] });
     if (rank[index]) byOrder.set(order, [...(byOrder.get(order) ?? []), name]);
   });
   return [...byOrder].map(([order, names]) => `${names.join(", ")} ${order}`).join("; ") || "no new orders";
+}
+
+function replyInWords({ orders }, seat) {
+  const given = new Map(orders.map((order) => [order.at, orderInWords(order)]));
+  return Object.fromEntries(junctionsOf(seat).map((name) => [name, given.get(name) ?? "no new order"]));
 }
 
 function moments(timeline) {

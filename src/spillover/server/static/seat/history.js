@@ -27,7 +27,7 @@ export function historyDialog(controls, turnName) {
 
   return {
     element,
-    button: h("button.quiet", { type: "button", onclick: () => (draw(), element.showModal()) }, "History"),
+    button: h("button.tool", { type: "button", onclick: () => (draw(), element.showModal()) }, "History"),
     /** @param {import("live/types.js").LogEntry} entry */
     add(entry) {
       entries.push(entry);

@@ -9,9 +9,10 @@ import { regretChart, reviewOf } from "viewer/review/review.js";
 /**
  * A turn can be tried again at once, while the review is still being worked out. `onPage` then gets a replay that has
  * it. `lookBack(view, played)`, in a game with a board, shows an earlier view there.
- * @param {{turns: number, turnName: string, seats: import("viewer/types.js").Seat[]}} game
+ * @param {{turns: number, story: import("viewer/types.js").Story, seats: import("viewer/types.js").Seat[]}} game
  */
-export function moves({ id }, { turns, turnName, seats }, { lookBack, onPage }) {
+export function moves({ id }, { turns, story, seats }, { lookBack, onPage }) {
+  const { turnName } = story;
   const chart = h(".regrets", {}, h("p.hint", { role: "status" }, "Your moves are being reviewed…"));
   const [verdict, method] = [h("section.review"), h("details.hint.method")];
   const options = range(turns).map((index) => h("option", { value: index + 1 }, `${turnName} ${index + 1}`));
@@ -29,13 +30,13 @@ export function moves({ id }, { turns, turnName, seats }, { lookBack, onPage }) 
 
   function explain(turn) {
     choice.value = turn;
-    fill(verdict, reviewOf({ reviews: [{ ...review, notes: [] }], seats }, turn, review.seat));
+    fill(verdict, reviewOf({ story, reviews: [{ ...review, notes: [] }], seats }, turn, review.seat));
     chart.querySelectorAll(".bar").forEach((bar, index) => bar.setAttribute("aria-current", index + 1 === turn));
   }
 
   function show(answer) {
     [review, views] = [{ ...answer.review, isOwn: true }, answer.views];
-    const byTurn = { timeline: { startOf: (turn) => turn - 1 }, story: { turnName }, seats, reviews: [review] };
+    const byTurn = { timeline: { startOf: (turn) => turn - 1 }, story, seats, reviews: [review] };
     const title = `Points lost against ${review.reference}, by ${turnName.toLowerCase()}`;
     const regrets = charts([{ ...regretChart(byTurn, pick), title }], turns, () => {});
     fill(chart, regrets.element);

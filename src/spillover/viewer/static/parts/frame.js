@@ -57,5 +57,7 @@ function swatch(paint, scene) {
 }
 
 /** A seat's colour with its initial, so that the colour never has to be told apart alone. */
-export const token = ({ alias, colour }) =>
-  h("span.token", { ...tinted(colour), "aria-hidden": true }, alias.match(/\d+$/)?.[0] ?? [...alias][0]);
+export function token({ alias, colour }) {
+  const look = tinted(colour, { color: `var(--on-${colour}, var(--panel))` });
+  return h("span.token", { ...look, "aria-hidden": true }, alias.match(/\d+$/)?.[0] ?? [...alias][0]);
+}

@@ -88,10 +88,11 @@ export function regretChart(replay, onPick) {
 }
 
 /** What the reference would have done and what the difference came to, or nothing for a move that was not reviewed. */
-export function reviewOf({ reviews, seats }, turn, seat) {
+export function reviewOf({ story, reviews, seats }, turn, seat) {
   const { review, row } = find(reviews, turn, seat);
   if (!row) return null;
   const isSame = JSON.stringify(row.reply) === JSON.stringify(row.expert);
+  const replies = [row.reply, row.expert].map((reply) => story.replyInWords?.(reply, seat) ?? reply);
   const price = (own, figures) => priceList(review, seats, own, figures);
   const [they, their] = review.isOwn ? ["You", "your"] : ["It", "its"];
   const breach = ({ promise, gain, ...figures }) => [
@@ -103,7 +104,7 @@ export function reviewOf({ reviews, seats }, turn, seat) {
     h("h3", {}, `Against the bot ${review.reference}`),
     isSame
       ? h("p", {}, `${capitalised(review.reference)} would have made the same move.`)
-      : [price(-row.regret, row), replyTable(row.reply, row.expert, review.reference)],
+      : [price(-row.regret, row), replyTable(...replies, review.reference)],
     row.breaches.map(breach),
     h(
       ".hint.method",
