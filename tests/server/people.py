@@ -2,13 +2,21 @@
 
 import math
 
-CALM = {"reduced_motion": "reduce"}
+CALM = {"reduced_motion": "reduce", "clock": True}
 PHONE = CALM | {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 NO_CLOCKS = {"decision": math.inf, "lobby": math.inf, "last_turn_start": math.inf}
+DOUBLE_CLICK_MS = 500
 
 
 def reach(page, turn):
-    page.wait_for_selector(f"html[data-turn='{turn}'] .commit:enabled")
+    """Until the button can end that turn."""
+    page.wait_for_selector(f"html[data-turn='{turn}'][data-phase='deciding']")
+    page.clock.fast_forward(DOUBLE_CLICK_MS)
+    page.wait_for_selector(".commit:enabled")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
 
 
 def commit(page, turn):

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
+import httpx2
 from websockets.sync.client import connect
 
 import spillover
@@ -32,6 +33,9 @@ SHORT = {"contagion": {"weeks": 4}, "signals": {"maxTicks": 32}, "ecos": {"gener
 """Four turns each."""
 
 GAMES = list(SHORT)
+
+http = httpx2.Client(timeout=PATIENCE, limits=httpx2.Limits(max_keepalive_connections=0))
+"""Shared, because a new client reads every trusted certificate."""
 
 
 class Notices(Watcher):

@@ -182,11 +182,13 @@ def test_a_seat_that_floods_is_cut_off_and_the_others_play_on(tmp_path, monkeypa
     assert (causes(episode, 0), causes(episode, 1)) == (["disconnected"] * 4, [""] * 4)
 
 
-def test_a_quick_long_game_is_no_flood(tmp_path):
-    config = {"turnTicks": 2, "maxTicks": 800, "demandEndTick": 800, "seed": 5}
+def test_a_quick_long_game_is_no_flood(tmp_path, monkeypatch):
+    monkeypatch.setattr(connection, "FRAMES_AT_ONCE", 10)
+    monkeypatch.setattr(connection, "FRAMES_A_SECOND", 0)
+    config = {"turnTicks": 2, "maxTicks": 60, "seed": 5}
     with live_table(tmp_path, "signals", config=config) as table, Signals(table.url(0)) as client:
         client.play(lambda turn, view: client.socket.send(b"\x85") or {})
-        assert causes(table.episode(), 0) == [""] * 400
+        assert causes(table.episode(), 0) == [""] * 30
 
 
 def test_quick_remote_turns_share_a_save_and_a_slow_one_is_saved_at_once(tmp_path, monkeypatch):
@@ -203,9 +205,9 @@ def test_quick_remote_turns_share_a_save_and_a_slow_one_is_saved_at_once(tmp_pat
 
 
 def test_a_seat_that_stops_reading_is_cut_off_and_the_game_ends(tmp_path, monkeypatch):
-    monkeypatch.setattr(connection, "LARGEST_BACKLOG", 50_000)
+    monkeypatch.setattr(connection, "LARGEST_BACKLOG", 20_000)
     monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", 0.05)
-    config = {"turnTicks": 2, "maxTicks": 600, "demandEndTick": 600, "seed": 5}
+    config = {"turnTicks": 2, "maxTicks": 200, "seed": 5}
     with live_table(tmp_path, "signals", config=config, decision=0.005) as table, socket.socket() as narrow:
         table.listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)

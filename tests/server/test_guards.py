@@ -2,12 +2,11 @@
 
 import gzip
 import hmac
-import http.client
 import json
 from base64 import b64decode
 from contextlib import ExitStack
+from http.client import HTTPConnection
 
-import httpx2
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
@@ -19,7 +18,7 @@ from spillover.games import find_game
 from spillover.server import routes
 from spillover.server.limits import LARGEST_FRAME
 from tests.server.clients import CLIENTS
-from tests.server.tables import GAMES, PATIENCE, SHORT, dial, live_table, next_frame
+from tests.server.tables import GAMES, PATIENCE, SHORT, dial, http, live_table, next_frame
 
 each_game = pytest.mark.parametrize("game", GAMES)
 SEED = 1_234_567_891
@@ -41,7 +40,7 @@ def test_a_wrong_slot_or_token_is_refused_at_the_handshake(tmp_path, game, statu
         assert {refusal(f"ws://127.0.0.1:{table.port}/player?{query}") for query in wrong} == {status}
         assert refusal(f"{table.spectator_url()}?token={own}") == status
         for page in ("player?slot=0&token=bad", "global?token=bad"):
-            assert httpx2.get(f"{table.site}/client/{page}").status_code == status
+            assert http.get(f"{table.site}/client/{page}").status_code == status
 
 
 def test_tokens_are_compared_in_constant_time(tmp_path, monkeypatch):
@@ -79,7 +78,7 @@ def test_no_path_reaches_a_file(tmp_path):
     with live_table(tmp_path, "contagion") as table:
         (tmp_path / "private.txt").write_text("private")
         for path in [*paths, f"/{tmp_path}/private.txt", f"/client/global/../../../../..{tmp_path}/private.txt"]:
-            connection = http.client.HTTPConnection("127.0.0.1", table.port)
+            connection = HTTPConnection("127.0.0.1", table.port)
             connection.request("GET", path)
             assert connection.getresponse().status == 404
             connection.close()
@@ -97,7 +96,7 @@ def test_no_socket_or_page_carries_a_secret_of_another(tmp_path, game):
             watcher.send('{"type": "page"}')
         next_frame(page, "table")
         first, program = (stack.enter_context(CLIENTS[game](table.url(seat))) for seat in (0, 1))
-        seen = [httpx2.get(url).text for url in (table.link(2), f"{table.site}/client/global", f"{table.site}/rules")]
+        seen = [http.get(url).text for url in (table.link(2), f"{table.site}/client/global", f"{table.site}/rules")]
         for turn in range(1, 5):
             first.answer(turn, bot(first.next_question()[1]) | {"notes": "PrivateNote", "say": f"Said{turn}"})
             view = program.next_question()[1]

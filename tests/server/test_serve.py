@@ -10,17 +10,18 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import httpx2
 import pytest
+from typer.testing import CliRunner
 
 import spillover
+from spillover.cli import build_app
 from spillover.cli.live import how_play_begins
+from spillover.errors import InputError
 from spillover.game import Clocks
 from spillover.server.host import with_decision_time
 from tests.server.clients import Contagion
 from tests.server.solo.sessions import Owner, saved_in
-from tests.server.tables import PATIENCE, causes, dial, eventually, links_in, next_frame, running, socket_url
-from tests.support import command
+from tests.server.tables import PATIENCE, causes, dial, eventually, http, links_in, next_frame, running, socket_url
 from tests.support.model_server import ModelServer, Says
 from tests.support.paths import ROOT
 
@@ -70,11 +71,11 @@ def test_a_signal_writes_what_was_played_and_tells_the_players(tmp_path, stop, c
 def test_with_no_game_it_stays_up_until_ctrl_c_and_each_game_gets_a_file(tmp_path):
     with running("serve", "--port", 0, cwd=tmp_path, env={"BROWSER": "true"}) as server:
         owner = Owner(links_in(server.stdout)["Seat 0"])
-        assert "No game has begun" in httpx2.get(owner.site).text
+        assert "No game has begun" in http.get(owner.site).text
         for game, variant in ("signals", "grid4x4"), ("contagion", "sprint"):
             owner.start(game, variant, "random")
             owner.play(game, "random")
-        assert httpx2.get(owner.link).status_code == 200
+        assert http.get(owner.link).status_code == 200
         server.send_signal(signal.SIGINT)
         printed, problems = server.communicate(timeout=PATIENCE)
     assert (server.returncode, "Traceback" in problems, printed.count("Replay: ")) == (0, False, 2)
@@ -98,37 +99,30 @@ def test_a_model_that_the_command_named_plays_again_under_one_limit_of_cost(tmp_
     assert sorted((each.turn, each.stop_cause) for each in saved_in(tmp_path)) == [(2, "cost limit"), (4, "")]
 
 
-def test_with_out_a_solo_server_exits_after_its_game(tmp_path):
-    with running("serve", "contagion", "--solo", *QUICK, "--out", "a", cwd=tmp_path, env={"BROWSER": "true"}) as server:
-        Owner(links_in(server.stdout)["Seat 0"]).play("contagion", "idle")
+def test_a_solo_server_takes_the_games_clocks_with_timed_and_exits_after_its_game_with_out(tmp_path):
+    flags = "--solo", "--timed", "--out", "a"
+    with running("serve", "contagion", *QUICK, *flags, cwd=tmp_path, env={"BROWSER": "true"}) as server:
+        owner = Owner(links_in(server.stdout)["Seat 0"])
+        assert http.get(f"{owner.site}/rules").json()["secondsToDecide"] == 35
+        owner.play("contagion", "idle")
         assert server.wait(PATIENCE) == 0
     assert spillover.load(tmp_path / "a").turn == 4
-
-
-def test_a_port_in_use_is_a_clear_error(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        refused = command.run("serve", "contagion", "--port", port, cwd=tmp_path)
-    assert (refused.returncode, list(tmp_path.iterdir())) == (2, [])
-    assert f"Port {port} is in use on 127.0.0.1" in refused.stderr
-
-
-def test_timed_gives_a_solo_game_the_games_own_clocks(tmp_path):
-    with running("serve", "contagion", "--solo", "--timed", *QUICK, cwd=tmp_path, env={"BROWSER": "true"}) as server:
-        site = links_in(server.stdout)["Watch"].removesuffix("/client/global")
-        assert httpx2.get(f"{site}/rules", timeout=PATIENCE).json()["secondsToDecide"] == 35
 
 
 @pytest.mark.parametrize(
     ("flags", "variables", "problem"),
     [
+        ([], {}, r"Port \d+ is in use on 127.0.0.1"),
         (["--timed", "--clock", "off"], {}, "Give one of the two"),
         ([], {"COGAME_LOAD_REPLAY_URI": "a.replay"}, "spillover view"),
     ],
 )
-def test_what_serve_cannot_do_is_refused_before_it_listens(tmp_path, flags, variables, problem):
-    refused = command.run("serve", "contagion", *QUICK, *flags, cwd=tmp_path, env=variables, timeout=PATIENCE)
-    assert (refused.returncode, problem in refused.stderr) == (2, True)
+def test_what_serve_cannot_do_is_refused_and_leaves_no_file(in_an_empty_folder, flags, variables, problem):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        arguments = ["serve", "contagion", "--port", str(taken.getsockname()[1]), *flags]
+        with pytest.raises(InputError, match=problem):
+            CliRunner().invoke(build_app(), arguments, env=variables, catch_exceptions=False)
+    assert list(in_an_empty_folder.iterdir()) == []
 
 
 def test_the_terminal_gives_a_stretched_lobby_in_whole_seconds():

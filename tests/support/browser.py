@@ -54,17 +54,19 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """`open_page(url, **context_options)` gives a Playwright page.
+    """`open_page(url, **context_options)` gives a Playwright page. With `clock=True`, `page.clock` drives its timers.
 
     The test fails if the page logs an error that is still in `page.problems` when the test ends, or asks for anything
     but itself and, on 127.0.0.1, its own server's files.
     """
     pages = []
 
-    def open_one(url, **options):
+    def open_one(url, clock=False, **options):
         page = watched_page(stack.enter_context(browser.new_context(**{"viewport": WINDOW} | options)))
         page.opened = url
         pages.append(page)
+        if clock:
+            page.clock.install()
         page.goto(url)
         return page
 

@@ -19,7 +19,7 @@ from spillover.server.site import listen
 from spillover.server.solo.menu import Menu, Start
 from spillover.server.solo.session import Session
 from tests.server.clients import CLIENTS
-from tests.server.tables import PATIENCE, SHORT, socket_url
+from tests.server.tables import PATIENCE, SHORT, http, socket_url
 
 COMPILING = 10 * PATIENCE
 
@@ -32,7 +32,7 @@ class Owner:
 
     def ask(self, method, action, **values):
         values = dict(httpx2.URL(self.link).params) | values
-        return httpx2.request(method, f"{self.site}/solo/{action}", params=values, timeout=COMPILING)
+        return http.request(method, f"{self.site}/solo/{action}", params=values, timeout=COMPILING)
 
     def start(self, game, variant, opponents):
         """Returns the game's id."""

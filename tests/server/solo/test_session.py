@@ -2,14 +2,15 @@
 
 import gc
 
-import httpx2
 import pytest
 
 import spillover
 from spillover.server.live_game import LiveGame
 from spillover.server.solo import session
 from tests.server.solo.sessions import saved_in, solo_server
-from tests.server.tables import SHORT, dial, eventually, next_frame, socket_url
+from tests.server.tables import SHORT, dial, eventually, http, next_frame, socket_url
+
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 CONTAGION = {"game": "contagion", "variant": "standard", "opponents": "idle"}
 
@@ -60,7 +61,7 @@ def test_only_the_owner_starts_games_and_only_from_the_menu(tmp_path, monkeypatc
             asked += [owner.ask("GET", action, **key) for action in ("comparison", "review")]
             assert [answer.status_code for answer in asked] == [401] * 4
         assert owner.ask("GET", "new", **CONTAGION).status_code == 405
-        assert '"solo":null' in httpx2.get(f"{owner.site}/client/player?slot=1&token={friend}").text
+        assert '"solo":null' in http.get(f"{owner.site}/client/player?slot=1&token={friend}").text
 
         for wrong in (
             *({"opponents": name} for name in ("mine.py:act", "openai:model", "human", "open", "x" * 10_000)),

@@ -1,8 +1,16 @@
+"""One browser serves all of these tests."""
+
 import pytest
 
 from spillover.server import remote_seat
 from tests.server.tables import eventually
-from tests.support.browser import browser, open_page  # noqa: F401
+from tests.support.browser import browser_or_skip, open_page  # noqa: F401
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with browser_or_skip() as running:
+        yield running
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import json
 
-import httpx2
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -11,7 +10,7 @@ from spillover.server.remote_seat import PERSON_GRACE
 from tests.server.clients import Contagion
 from tests.server.people import CALM, NO_CLOCKS, choose, commit, reach
 from tests.server.static.proxy import proxy
-from tests.server.tables import AGES, PATIENCE, causes, dial, live_table, next_frame
+from tests.server.tables import AGES, causes, dial, live_table, next_frame
 
 STAY_OPEN = {"lockdown": 0, "testing": 0}
 
@@ -74,8 +73,6 @@ def test_a_page_says_when_its_server_is_silent_and_when_it_has_restarted(tmp_pat
     ):
         spectator = open_page(link.to(f"{first.site}/client/global"), **CALM)
         page = open_page(link.to(first.link(0)), **CALM)
-        page.clock.install()
-        page.reload()
         reach(page, 1)
         link.is_silent = True
         page.clock.fast_forward(7000)
@@ -131,15 +128,18 @@ def test_a_busy_table_leaves_room_for_a_pulse(tmp_path, monkeypatch):
 
 
 def test_a_page_that_is_reloaded_before_its_first_word_has_a_persons_grace(tmp_path, open_page):
+    cut_short = """url => new Promise((done) => {
+      const socket = new WebSocket(url);
+      socket.onmessage = ({ data }) => JSON.parse(data).type === "turn" && done(socket.close());
+    })"""
     with live_table(tmp_path, "contagion") as table:
-        httpx2.get(table.link(0), timeout=PATIENCE)
-        with dial(table.url(0)) as cut_short:
-            next_frame(cut_short, "turn")
+        page = open_page(f"{table.site}/client/global", **CALM)  # as with `?address=`, its address has no token
+        page.evaluate(cut_short, table.url(0))
         with dial(table.spectator_url()) as spectator:
             while all(seat["connected"] for seat in next_frame(spectator, "table")["seats"]):
                 pass
         table.skip(PERSON_GRACE / 3)
-        page = open_page(table.link(0), **CALM)
+        page.goto(table.link(0))
         commit(page, 1)
         reach(page, 2)
     assert causes(table.episode(), 0) == [""]

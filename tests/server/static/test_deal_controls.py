@@ -2,12 +2,8 @@
 
 import pytest
 
-from tests.server.people import CALM, NO_CLOCKS, PHONE, choose, commit, fits_its_width, reach
+from tests.server.people import CALM, NO_CLOCKS, PHONE, choose, commit, fits_its_width, press, reach
 from tests.server.tables import live_table
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 def is_held_back(page, objection):
@@ -62,7 +58,7 @@ def test_a_person_promises_pays_and_lies_and_can_send_nothing_that_would_be_drop
         assert is_held_back(page, "Your aid comes to 201")
         page.get_by_label("Aid 2 amount").fill("49")
         assert page.get_by_text("You would default").count() == 1
-        page.get_by_role("button", name="Earn it").first.click()
+        press(page, "Earn it")
         commit(page, 3)
 
         reach(page, 4)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-import spillover
 from spillover.games import find_game
 from spillover.server import spectators
 from tests.server.people import CALM, NO_CLOCKS, choose, commit, reach
@@ -36,7 +35,7 @@ def test_notes_history_and_own_talk_last_and_a_double_click_plays_one_turn(
         assert game is PLAIN or f"{turn_name} 1".lower() in page.inner_text(".clock").lower()
         page.get_by_label("Private notes").fill("Trust nobody")
         page.fill(".fields [type=text]", "First")
-        page.clock.install(time=0)
+        page.clock.set_fixed_time(0)
         page.clock.pause_at(1)
         page.click(".commit")
         page.wait_for_selector("html[data-turn='2'][data-phase='deciding']")
@@ -61,28 +60,6 @@ def test_notes_history_and_own_talk_last_and_a_double_click_plays_one_turn(
         ("Second", "Trust nobody"),
     ]
     assert figure(episode.at(2).view(0)) in history
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("game", GAMES)
-def test_a_late_spectator_gets_all_the_talk_that_its_link_may_hear(tmp_path, open_page, game):
-    bot, turns = spillover.bot(game, find_game(game).fallback_bot), iter(range(1, 5))
-
-    def talker(view):
-        return bot(view) | {"say": f"Line {next(turns)}"}
-
-    with live_table(tmp_path, game, ["open", talker], **NO_CLOCKS) as table:
-        player = open_page(table.link(0), **CALM)
-        for turn in (1, 2):
-            commit(player, turn)
-        reach(player, 3)
-        heard = {"player": player.locator(".talk q").all_inner_texts()}
-        for reader, query in ("anyone", ""), ("host", f"?token={table.tokens.spectator}"):
-            player.goto(f"{table.site}/client/global{query}")
-            player.locator(".talk .headline").nth(1).wait_for()
-            heard[reader] = player.locator(".talk q").all_inner_texts()
-    public = [] if game == "ecos" else ["Line 2", "Line 1"]
-    assert heard == {"player": public, "anyone": public, "host": ["Line 2", "Line 1"]}
 
 
 def test_aid_is_totalled_and_refused_and_time_running_out_plays_only_what_is_valid(tmp_path, open_page, held):

@@ -2,9 +2,6 @@
 
 from tests.server.people import PHONE, fits_its_width
 from tests.server.tables import live_table
-from tests.support.browser import browser, open_page  # noqa: F401
-
-# ruff: noqa: F811
 
 
 def test_the_bare_address_and_wrong_links_are_readable_on_a_phone_and_hold_no_token(tmp_path, open_page):

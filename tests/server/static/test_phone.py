@@ -1,5 +1,7 @@
 """The live page at 360 px: what covers the map, what is out of sight, and what can be read."""
 
+from itertools import product
+
 import spillover
 from tests.server.people import NO_CLOCKS, PHONE, commit, fits_its_width, point_on_board, reach
 from tests.server.tables import live_table
@@ -19,7 +21,6 @@ def test_a_tap_leaves_no_tooltip_for_good_and_talk_is_near_or_has_a_cue(tmp_path
     with live_table(tmp_path, "contagion", ["open", talker], **NO_CLOCKS) as table:
         page = open_page(table.link(0), **PHONE)
         reach(page, 1)
-        page.clock.install()
         tap(kind="gate", position=opening["pos"], slot=0)
         page.get_by_role("radio", name="Screened", checked=True).wait_for()
         assert page.is_hidden(".tooltip")
@@ -48,22 +49,24 @@ def luminance(colour):
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
-def test_figures_in_every_colour_have_the_contrast_that_wcag_asks_of_text(tmp_path, open_page):
+def test_figures_and_initials_in_every_colour_have_the_contrast_that_wcag_asks_of_text(tmp_path, open_page):
     script = """async (colours) => {
-      const { scoreboard } = await import("viewer/parts/frame.js");
+      const { scoreboard, token } = await import("viewer/parts/frame.js");
       const { facts } = await import("live/widgets.js");
       const figures = scoreboard({ clock: () => ({}), figures: () => colours.map((colour) => ({ value: 1, colour })) });
       figures.show();
-      document.body.replaceChildren(figures.element, facts(colours.map((colour) => ["", 1, colour])));
+      const tokens = colours.map((colour) => token({ alias: "A", colour }));
+      document.body.replaceChildren(figures.element, facts(colours.map((colour) => ["", 1, colour])), ...tokens);
       const colourOf = (element) => getComputedStyle(element).color;
       const ground = (name) => ((document.body.style.color = `var(--${name})`), colourOf(document.body));
-      return [[...document.querySelectorAll("dd")].map(colourOf), ["paper", "panel", "field"].map(ground)];
+      const initials = tokens.map((element) => [colourOf(element), getComputedStyle(element).backgroundColor]);
+      return [[...document.querySelectorAll("dd")].map(colourOf), ["paper", "panel", "field"].map(ground), initials];
     }"""
     with live_table(tmp_path, "contagion") as table:
         page = open_page(f"{table.site}/client/global", **PHONE)
         for scheme in "light", "dark":
             page.emulate_media(color_scheme=scheme)
-            inks, grounds = page.evaluate(script, COLOURS)
-            pairs = [sorted(map(luminance, (ink, ground))) for ink in inks for ground in grounds]
+            inks, grounds, initials = page.evaluate(script, COLOURS)
+            pairs = [sorted(map(luminance, pair)) for pair in [*product(inks, grounds), *initials]]
             assert len(set(inks)) == len(COLOURS)
             assert min((light + 0.05) / (dark + 0.05) for dark, light in pairs) >= 4.5

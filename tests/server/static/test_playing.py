@@ -180,23 +180,30 @@ def test_the_page_counts_down_names_who_is_deciding_and_its_draft_from_the_lobby
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-def test_spectators_follow_the_game_and_only_the_token_shows_who_plays(tmp_path, open_page, game):
-    bot = find_game(game).fallback_bot
-    with live_table(tmp_path, game, **NO_CLOCKS) as table:
-        anyone = open_page(f"{table.site}/client/global", **CALM)
-        host = open_page(f"{table.site}/client/global?token={table.tokens.spectator}", **CALM)
+def test_spectators_catch_up_and_follow_and_each_link_shows_only_what_it_may(tmp_path, open_page, game):
+    name, turns = find_game(game).fallback_bot, iter(range(1, 5))
+
+    def talker(view):
+        return spillover.bot(game, name)(view) | {"say": f"Line {next(turns)}"}
+
+    with live_table(tmp_path, game, ["open", talker], **NO_CLOCKS) as table:
         player = open_page(table.link(0), **CALM)
         commit(player, 1)
-        anyone.wait_for_selector("html[data-turn='2'] .stage canvas")
-        host.wait_for_selector("html[data-turn='2'][data-tick]:not([data-tick='0'])")
-        assert (bot in host.inner_text(".roster"), bot in anyone.inner_text(".roster")) == (True, False)
-        secret = {"contagion": "Unreported", "ecos": "Kill"}.get(game)
-        assert not secret or [secret in page.inner_text(".legend") for page in (host, anyone, player)] == [
-            True,
-            False,
-            False,
-        ]
+        reach(player, 2)
+        anyone = open_page(f"{table.site}/client/global", **CALM)
+        host = open_page(f"{table.site}/client/global?token={table.tokens.spectator}", **CALM)
+        first_tick = host.wait_for_selector("html[data-tick]").get_attribute("data-tick")
+        commit(player, 2)
+        reach(player, 3)
+        anyone.wait_for_selector("html[data-turn='3'] .stage canvas")
+        host.wait_for_selector(f"html[data-turn='3']:not([data-tick='{first_tick}'])")
+        pages, talk = (host, anyone, player), ["Line 2", "Line 1"]
+        public = [] if game == "ecos" else talk
+        assert [page.locator(".talk q").all_inner_texts() for page in pages] == [talk, public, public]
+        assert [name in page.inner_text(".roster") for page in pages] == [True, False, False]
+        if secret := {"contagion": "Unreported", "ecos": "Kill"}.get(game):
+            assert [secret in page.inner_text(".legend") for page in pages] == [True, False, False]
         table.halt()
         table.episode()
     anyone.get_by_role("button", name="Watch the replay").wait_for()
-    assert bot in anyone.inner_text(".outcome")
+    assert name in anyone.inner_text(".outcome")

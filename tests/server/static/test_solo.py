@@ -7,17 +7,12 @@ import pytest
 import spillover
 from spillover import games
 from spillover.analysis.reviewing import Reviewer
-from tests.server.people import CALM, PHONE, choose, commit, fits_its_width, reach
+from tests.server.people import CALM, PHONE, choose, commit, fits_its_width, press, reach
 from tests.server.solo.sessions import COMPILING, saved_in, solo_server
 from tests.server.tables import eventually
-from tests.support.browser import browser, open_page  # noqa: F401
 from tests.support.paths import ROOT
 
-# ruff: noqa: F811
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 
 def play_to_the_end(page, first_turn=1):
@@ -56,6 +51,7 @@ def test_a_person_learns_from_a_game_tries_again_and_starts_another(tmp_path, op
         page.locator(".regrets .bar").nth(2).click()
         assert f"-{spillover.review(first)[2]['regret']:,.0f} ±" in page.inner_text(".moves .prices")
         assert page.inner_text(".clock") == "Week 2 of 4"
+        assert "Lockdown\t4\t0" in page.inner_text(".moves .replies")
         press(page, "Watch the replay")
         page.frame_locator("iframe").get_by_text("Regret by week").wait_for()
         press(page, "Close")
@@ -79,10 +75,8 @@ def test_a_person_learns_from_a_game_tries_again_and_starts_another(tmp_path, op
         spectator.get_by_role("heading", name="Ecos").wait_for()
         owner.halt()
         page.get_by_role("heading", name="The host stopped the game").wait_for()
-        assert page.locator(".comparison").count() == 0
-        press(page, "Try again from this turn")
-        page.locator(".again .failed").get_by_text("The server has stopped").wait_for()
-        page.problems = [problem for problem in page.problems if "Failed to load resource" not in problem]
+        page.get_by_role("button", name="Watch the replay").wait_for()
+        assert page.locator(":is(.comparison, .moves, .new-game, .buttons > button):visible").count() == 1
     (ecos,) = [episode for episode in saved_in(tmp_path) if episode.game == "ecos"]
     assert (len(saved_in(tmp_path)), ecos.config["variant"], ecos.players[1].bot) == (3, "harsh-spring", "opportunist")
 
@@ -121,6 +115,9 @@ def test_with_no_game_a_phone_opens_on_the_menu_and_an_outside_game_works_too(tm
         scores = compared(page)
         page.get_by_text("Against the bot warden").wait_for()
         assert fits_its_width(page)
+    press(page, "Try again from this turn")
+    page.locator(".again .failed").get_by_text("The server has stopped").wait_for()
+    page.problems = [problem for problem in page.problems if "Failed to load resource" not in problem]
     abandoned, whole = sorted(saved_in(tmp_path), key=lambda episode: episode.turn)
     assert (abandoned.turn, abandoned.stop_cause, whole.turn) == (1, "abandoned", 4)
     assert scores == {"You": whole.scores[0], "warden": spillover.play("fishery", config=whole.config).scores[0]}
