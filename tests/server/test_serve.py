@@ -20,7 +20,7 @@ from spillover.errors import InputError
 from spillover.game import Clocks
 from spillover.server.host import with_decision_time
 from tests.server.clients import Contagion
-from tests.server.solo.sessions import Owner, saved_in
+from tests.server.solo.servers import Owner, saved_in
 from tests.server.tables import PATIENCE, causes, dial, eventually, http, links_in, next_frame, running, socket_url
 from tests.support.model_server import ModelServer, Says
 from tests.support.paths import ROOT

@@ -7,9 +7,11 @@ import pytest
 import spillover
 from spillover import games
 from spillover.analysis.reviewing import Reviewer
+from spillover.server import remote_seat
+from tests.server.clients import Contagion
 from tests.server.people import CALM, PHONE, choose, commit, fits_its_width, press, reach
-from tests.server.solo.sessions import COMPILING, saved_in, solo_server
-from tests.server.tables import eventually
+from tests.server.solo.servers import COMPILING, saved_in, solo_server
+from tests.server.tables import dial, eventually, next_frame, socket_url
 from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
@@ -79,6 +81,22 @@ def test_a_person_learns_from_a_game_tries_again_and_starts_another(tmp_path, op
         assert page.locator(":is(.comparison, .moves, .new-game, .buttons > button):visible").count() == 1
     (ecos,) = [episode for episode in saved_in(tmp_path) if episode.game == "ecos"]
     assert (len(saved_in(tmp_path)), ecos.config["variant"], ecos.players[1].bot) == (3, "harsh-spring", "opportunist")
+
+
+def test_word_of_a_missed_last_turn_leaves_the_review_in_sight(open_page, monkeypatch):
+    monkeypatch.setattr(remote_seat, "PROGRAM_GRACE", 0)
+    with solo_server("contagion") as owner:
+        with Contagion(socket_url(owner.link)) as leaver:
+            leaver.answer(leaver.next_question()[0], {"lockdown": 0, "testing": 0})
+            leaver.next_question()
+        with dial(f"{socket_url(owner.site)}/global") as spectator:
+            next_frame(spectator, "table", phase="over")
+        page = open_page(owner.link, **CALM)
+        page.wait_for_selector(".regrets .bar", timeout=1000 * COMPILING)
+        assert page.inner_text(".outcome .lapse").startswith("You missed 3 weeks")
+        assert page.locator(".moves").bounding_box()["y"] == page.locator(".outcome").bounding_box()["y"]
+        by_bot = [text.endswith("a bot's move") for text in page.locator(".stepper option").all_inner_texts()]
+        assert by_bot == [False, True, True, True]
 
 
 @pytest.fixture

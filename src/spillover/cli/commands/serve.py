@@ -69,7 +69,7 @@ def serve(
     from spillover.server.host import OPEN, Host, with_decision_time
     from spillover.server.site import listen
     from spillover.server.solo.menu import Menu, Start
-    from spillover.server.solo.session import Session
+    from spillover.server.solo.server import SoloServer
 
     if os.environ.get(coworld.REPLAY_TO_LOAD):
         raise InputError(f"{coworld.REPLAY_TO_LOAD} is set, but `serve` shows no replays. Use `spillover view`.")
@@ -126,9 +126,9 @@ def serve(
         if named and not stays_up:
             asyncio.run(host_for(named, source, None).serve(listener))
         else:
-            session = Session(Menu(_installed_games(), named, options.config_from(settings)), host_for, source)
+            server = SoloServer(Menu(_installed_games(), named, options.config_from(settings)), host_for, source)
             ready = partial(live.announce_links, listener, advice=live.STAYS_UP, console=console, open_browser=True)
-            asyncio.run(session.serve(listener, ready))
+            asyncio.run(server.serve(listener, ready))
 
 
 def _installed_games() -> "dict[str, Game]":

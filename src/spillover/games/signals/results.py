@@ -9,6 +9,7 @@ from spillover.games.signals.constants import ALIASES, NONE, SEATS
 from spillover.games.signals.records import Measures
 from spillover.games.signals.rules import measure, network_wait_units, seat_wait_units
 from spillover.match import Json, Player
+from spillover.util.formatting import count
 
 STOP_RULES = {"deadline": "wallClock", "fault": "fault"}
 DEADLINE_DETAIL = "wall-clock budget reached"
@@ -84,8 +85,8 @@ def headline(match: SignalsMatch) -> str:
     state, config = match.state, match.config
     ring = ", gridlock ring" if state.ring else ""
     return (
-        f"Tick {state.tick} of {config.max_ticks}: {state.throughput:,} cars out (par {config.par_throughput:,}), "
-        f"{state.car_count:,} on their way{ring}"
+        f"Tick {state.tick} of {config.max_ticks}: {count(state.throughput, 'car')} out "
+        f"(par {config.par_throughput:,}), {state.car_count:,} on their way{ring}"
     )
 
 

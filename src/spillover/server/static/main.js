@@ -31,7 +31,7 @@ const seats = roster();
 const talk = talkLog(turnName);
 const isSeat = /player\/?$/.test(location.pathname);
 const lookBack = board && ((view, played) => stage.glideTo(sceneOf(view), played));
-const ending = outcome(contents, controls, { story, lookBack });
+const ending = outcome(contents, controls, { story, lookBack, lapse: panel.lapse });
 const book = rulesDialog(rules);
 const follow = board && seesAll ? playback(contents.games, story, stage) : null;
 let scene = null;
@@ -45,7 +45,7 @@ fill(
     isSeat ? "main.live.seated" : "main.live.watching",
     {},
     h(".table-side", {}, stage.element, isSeat && [talk.element, seats.element]),
-    h(".own-side", {}, ending.element, panel.element, !isSeat && [seats.element, talk.element], h(".action", {}, talk.cue, panel.messages, status.element, panel.button)),
+    h(".own-side", {}, ending.element, panel.element, !isSeat && [seats.element, talk.element], h(".action", {}, talk.cue, panel.lapse, panel.objection, status.element, panel.button)),
   ),
   book,
   history.element,

@@ -13,7 +13,7 @@ import { embedded } from "viewer/replay/bytes.js";
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 
 /** With `solo`, the page is that of a person whose server stays up, and who can learn from the game and start another. */
-export function outcome({ rules, sharedScore, solo }, controls, { story, lookBack }) {
+export function outcome({ rules, sharedScore, solo }, controls, { story, lookBack, lapse }) {
   const result = h("section.panel.outcome", { hidden: "", role: "status" });
   const review = h("section.panel.moves", { hidden: "" });
   const replay = replayButtons(rules.game);
@@ -36,6 +36,7 @@ export function outcome({ rules, sharedScore, solo }, controls, { story, lookBac
       h("p.kicker", {}, kicker),
       h("h2", {}, title),
       h("p", {}, text),
+      lapse, // it leaves the button's bar, which goes
       h(".buttons", {}, staysUp && newGame("pill"), turn > 0 && [replay.watch, replay.save]),
       solo && !stop && comparison(solo, seats.find(({ alias }) => alias === you.alias).score),
       turn > 0 && h("ol.standings", {}, standings.map((seat) => standing(seat, seat.alias === you?.alias, remarks?.[seat.alias]))),

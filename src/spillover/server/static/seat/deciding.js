@@ -98,7 +98,8 @@ export function decisionPanel(controls, constants, { turnName, tools, send, onCh
   return {
     element,
     button,
-    messages: [lapse, objection],
+    lapse,
+    objection,
     show,
     preview: (scene) => (turn && !element.hidden && controls.preview?.(turn, scene)) || scene,
     pick(hit) {

@@ -12,7 +12,7 @@ export function comparison({ id, lastScore }, own) {
 
   function row({ name, note, score, isOwn }) {
     const lead = own - score;
-    const gap = lead ? `you ${lead > 0 ? "+" : ""}${short(lead)}` : "level";
+    const gap = lead ? `you ${lead > 0 ? "+" : ""}${(Math.abs(lead) < 1000 ? exact : short)(lead)}` : "level";
     return h(
       isOwn ? "li.you" : "li",
       {},
@@ -28,7 +28,7 @@ export function comparison({ id, lastScore }, own) {
       ...(lastScore === null ? [] : [{ name: "Your last try", score: lastScore }]),
       ...bots.map(({ name, role, score }) => ({ name, note: ROLES[role], score })),
     ];
-    const note = standIn && h("p.hint", {}, `In the bots' games, ${standIn} stands in for the players that are no bots.`);
+    const note = standIn && h("p.hint", {}, `In the bots' games, ${standIn} stands in for the players that are not bots.`);
     fill(element, heading, h("ol", {}, rows.toSorted((a, b) => b.score - a.score).map(row)), note);
   }
 

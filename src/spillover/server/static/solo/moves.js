@@ -41,7 +41,8 @@ export function moves({ id }, { turns, story, seats }, { lookBack, onPage }) {
     const regrets = charts([{ ...regretChart(byTurn, pick), title }], turns, () => {});
     fill(chart, regrets.element);
     fill(method, h("summary", {}, "How this is worked out"), review.notes.map((note) => h("p", {}, note)));
-    for (const { turn, verdict } of review.rows) if (verdict) options[turn - 1].append(` · ${verdict}`);
+    for (const { turn, verdict, source } of review.rows)
+      fill(options[turn - 1], [`${turnName} ${turn}`, verdict, source === "fallback" && "a bot's move"].filter(Boolean).join(" · "));
     if (picked) pick(picked);
     else explain(review.rows.reduce((worst, row) => (row.regret > worst.regret ? row : worst)).turn);
     if (answer.page) onPage(answer.page);

@@ -53,7 +53,7 @@ class _Round:
     reports: dict[Report, asyncio.Task[Json]] = field(default_factory=dict)
 
 
-class Session:
+class SoloServer:
     def __init__(self, menu: Menu, host_for: HostFor, source: Path | None = None) -> None:
         """It begins with the game that the command named, or else with the menu."""
         self._menu, self._host_for = menu, host_for

@@ -17,7 +17,7 @@ from spillover.referee.turns import Referee, Watcher
 from spillover.server.host import OPEN, Host
 from spillover.server.site import listen
 from spillover.server.solo.menu import Menu, Start
-from spillover.server.solo.session import Session
+from spillover.server.solo.server import SoloServer
 from tests.server.clients import CLIENTS
 from tests.server.tables import PATIENCE, SHORT, http, socket_url
 
@@ -70,15 +70,15 @@ def solo_server(game=None, seats=(), **settings):
         settings, game = SHORT[game] | {"seed": 5} | settings, find_game(game)
         choices = [OPEN, *seats, *[game.fallback_bot] * game.seats][: game.seats]
         named = Start(game, Match.start(game.engine, game.config.resolve(settings)), choices)
-    session = Session(Menu({name: find_game(name) for name in game_names()}, named, settings), host_for)
+    server = SoloServer(Menu({name: find_game(name) for name in game_names()}, named, settings), host_for)
     loop, ready = asyncio.new_event_loop(), Future()
     with listen("127.0.0.1", 0) as listener:
-        thread = threading.Thread(target=loop.run_until_complete, args=[session.serve(listener, ready.set_result)])
+        thread = threading.Thread(target=loop.run_until_complete, args=[server.serve(listener, ready.set_result)])
         thread.start()
 
         def halt():
             if thread.is_alive():
-                loop.call_soon_threadsafe(session.halt, "interrupted")
+                loop.call_soon_threadsafe(server.halt, "interrupted")
                 thread.join(PATIENCE)
 
         try:

@@ -6,8 +6,8 @@ import pytest
 
 import spillover
 from spillover.server.live_game import LiveGame
-from spillover.server.solo import session
-from tests.server.solo.sessions import saved_in, solo_server
+from spillover.server.solo import server
+from tests.server.solo.servers import saved_in, solo_server
 from tests.server.tables import SHORT, dial, eventually, http, next_frame, socket_url
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
@@ -84,7 +84,7 @@ def test_games_are_started_at_a_limited_rate_and_none_but_the_last_is_kept(monke
         gc.collect()
         return sum(type(each) is LiveGame for each in gc.get_objects())
 
-    monkeypatch.setattr(session, "GAMES_A_MINUTE", 3)
+    monkeypatch.setattr(server, "GAMES_A_MINUTE", 3)
     before = games_in_memory()
     with solo_server("contagion") as owner:
         for _ in range(3):
