@@ -91,7 +91,10 @@ class ReplayFormat:
     """How many integers an action had before fields were added to it. While those are 0, it is stored without them."""
 
     original_records: Callable[[AnyMatch], Iterable[tuple[int, Json]]] = lambda match: ()
-    """Chat records that the original's reader needs in our files, each with the number of ticks run before it."""
+    """Chat records that the original's reader needs in our files, each with the number of ticks run before it.
+
+    While a game is played, the match may open at a later turn than the first, so number a turn by its state.
+    """
 
     not_recomputed: frozenset[str] = frozenset()
     """The keys of the results that are taken as recorded, in an original's file."""

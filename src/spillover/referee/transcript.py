@@ -23,7 +23,8 @@ from spillover.util.validation import explain
 FORMAT_VERSION = 1
 LONGEST_TRANSCRIPT = 256 * 2**20
 UNKNOWN = "unknown"
-_AMOUNTS = [to_camel(name) for name in vars(Usage())]
+_KEYS = {name: to_camel(name) for name in vars(Attempt())}
+_AMOUNTS = [_KEYS[name] for name in vars(Usage())]
 
 
 class SeatHeader(JsonRecord):
@@ -73,7 +74,7 @@ class Entry(JsonRecord, strict=False):
     def _write_unknowns(self, attempts: list[Attempt]) -> list[Json]:
         lines = []
         for attempt in attempts:
-            line = {to_camel(key): value for key, value in vars(attempt).items()}
+            line = {_KEYS[name]: value for name, value in vars(attempt).items()}
             unanswered = attempt.unsettled != 0 and attempt.output is None  # its zeros are no counts
             unknown = [key for key in _AMOUNTS if line[key] is None or (unanswered and not line[key])]
             lines.append(line | dict.fromkeys(unknown, UNKNOWN))

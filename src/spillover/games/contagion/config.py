@@ -18,6 +18,7 @@ ALL_PAUSES_MS = 90_000
 DEADLINE_SHARE = 0.6
 
 FOG = {"reportNoise": 60, "outcomeNoise": 50, "transmissionSpread": 30, "outbreakSpread": 6000, "outbreakDelay": 8}
+FOG_FIELDS = {key: to_snake(key) for key in FOG}
 COMMONS = {**FOG, "leak": 60, "deals": True}
 ADDED_KEYS = {**dict.fromkeys(FOG, 0), "leak": USUAL_LEAK, "deals": False}
 """The keys that the original lacks, with the values that give its rules."""
@@ -90,7 +91,7 @@ class Config(BaseConfig):
 
     def fog(self) -> dict[str, int]:
         """Fog's keys with their values; empty if all are 0."""
-        values = {key: getattr(self, to_snake(key)) for key in FOG}
+        values = {key: getattr(self, field) for key, field in FOG_FIELDS.items()}
         return values if any(values.values()) else {}
 
     def resolved(self) -> dict[str, Any]:
@@ -101,7 +102,7 @@ class Config(BaseConfig):
         return {key: value for key, value in values.items() if key not in unused}
 
     def params(self) -> Params:
-        fog = {to_snake(key): value for key, value in self.fog().items()}
+        fog = {FOG_FIELDS[key]: value for key, value in self.fog().items()}
         added = {"extra_leak": self.leak - USUAL_LEAK, "deals": self.deals, **fog}
         return Params(weeks=self.weeks, announce_strain=self.announce_variant, **added)
 
