@@ -183,7 +183,8 @@ def provider(monkeypatch):
 
 @pytest.mark.slow
 def test_the_example_of_four_models_on_three_games_keeps_to_one_budget(league, provider):
-    league.write((EXAMPLES / "models.toml").read_text().replace("http://127.0.0.1:8000/v1", provider.url()))
+    plan = (EXAMPLES / "models.toml").read_text().replace("http://127.0.0.1:8000/v1", provider.url())
+    league.write(plan.replace("[games.ecos]", "[games.ecos]\nconfig.generations = 1"))  # its references are slow
     said = league.run("--max-cost", 11)
     standings = league.json("standings", league.out)
     rows = [row for game in standings["games"].values() for row in game]
