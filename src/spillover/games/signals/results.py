@@ -57,11 +57,11 @@ def results(match: SignalsMatch) -> Json:
         "variant": config.variant,
         "policyKinds": kinds,
         "crossPlay": len(set(kinds)) > 1,
-        "llmTurns": [turns - count if kind == "llm" else 0 for kind, count in zip(kinds, fallbacks, strict=True)],
+        "llmTurns": [turns - missed if kind == "llm" else 0 for kind, missed in zip(kinds, fallbacks, strict=True)],
         "fallbackTurns": fallbacks,
         "ordersRejected": state.orders_rejected.tolist(),
         "deadSeats": [
-            player.absent or 0 < count == turns for player, count in zip(match.players, fallbacks, strict=True)
+            player.absent or 0 < missed == turns for player, missed in zip(match.players, fallbacks, strict=True)
         ],
         "stopDetail": _stop_detail(match),
     }
