@@ -10,11 +10,12 @@ import numpy as np
 import spillover
 from spillover.games import find_game
 from spillover.testing.replies import sound_value
+from spillover.util.intervals import mean_with_interval
 from tests.support.model_server import view_in
 
 # The variant, positions to grade, and episodes to play by the best of some random replies.
-GAMES = {"contagion": ("fog", 150, 12), "signals": ("grid4x4", 60, 3), "ecos": ("standard", 45, 3)}
-CANDIDATES, TIMED = 16, 20
+GAMES = {"contagion": ("fog", 300, 30), "signals": ("grid4x4", 150, 30), "ecos": ("standard", 60, 8)}
+CANDIDATES, TIMED, OWN_EPISODES = 16, 20, 6
 
 
 def random_reply(game, messages, chance):
@@ -41,17 +42,32 @@ def best_of_random_replies(game, variant, seed):
     return info["score"]
 
 
+def return_of(game, variant, player, seed):
+    env = spillover.text_env(game.name, variant=variant)
+    (messages, _), done, total = env.reset(seed=seed), False, 0
+    while not done:
+        messages, reward, done, _, _ = env.step(json.dumps(player(view_in(messages))))
+        total += reward
+    return total
+
+
 def main():
     for name, (variant, count, episodes) in GAMES.items():
         game, rows = find_game(name), list(spillover.positions(name, count, variant=variant))
         print(f"{name} {variant}: a grade takes {milliseconds_to_grade(game, rows[:TIMED]):.1f} ms of CPU time")
         for bot in (bot for bot, each in game.bots.items() if not each.large):
             player = spillover.bot(name, bot)
-            grades = [spillover.grade(row["position"], json.dumps(player(view_in(row["prompt"])))) for row in rows]
+            grade = np.mean(
+                [spillover.grade(row["position"], json.dumps(player(view_in(row["prompt"])))) for row in rows]
+            )
+            total = np.mean([return_of(game, variant, player, seed) for seed in range(OWN_EPISODES)])
             score = spillover.simulate(name, [bot], variant=variant, seeds=range(300))[:, 0].mean()
-            print(f"  {bot:<12} mean grade {np.mean(grades):+.4f}, mean score {score:,.2f}", flush=True)
-        best = np.mean([best_of_random_replies(game, variant, seed) for seed in range(episodes)])
-        usual = spillover.simulate(name, variant=variant, seeds=range(episodes))[:, 0].mean()
-        print(f"  the best of {CANDIDATES} at random makes {best:,.2f} on {episodes} seeds, the fallback {usual:,.2f}")
+            print(f"  {bot:<12} mean grade {grade:+.4f}, return {total:+.3f}, mean score {score:,.2f}", flush=True)
+        best = np.array([best_of_random_replies(game, variant, seed) for seed in range(episodes)])
+        usual = spillover.simulate(name, variant=variant, seeds=range(episodes))[:, 0]
+        print(f"  the best of {CANDIDATES} at random makes {best.mean():,.2f}, the fallback {usual.mean():,.2f}")
+        print(
+            "  its lead on {} seeds: {:,.2f} ({:,.2f} to {:,.2f})".format(episodes, *mean_with_interval(best - usual))
+        )
     rows = list(spillover.positions("contagion", TIMED, variant="commons"))
     print(f"contagion commons: a grade takes {milliseconds_to_grade(find_game('contagion'), rows):.1f} ms of CPU time")

@@ -1,31 +1,37 @@
-"""How long the command takes from start to exit."""
+"""How long the command takes from start to exit, beside the release."""
 
-import os
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-
+from benchmarks.released import beside_release
 from spillover.games import game_names
 
 
-def seconds(arguments, folder):
-    variables = os.environ | {"SPILLOVER_CACHE_DIR": folder}
-    started = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], cwd=folder, env=variables, capture_output=True, check=True)
+def seconds_of(commands, cache):
+    import os
+    import subprocess
+    import sys
+    import tempfile
+    import time
+
+    with tempfile.TemporaryDirectory() as folder:
+        variables = os.environ | ({"SPILLOVER_CACHE_DIR": folder} if cache == "empty" else {})
+        for _ in range(1 if cache == "empty" else 2):  # the first of two fills the cache
+            started = time.perf_counter()
+            for command in commands:
+                arguments = [sys.executable, "-m", "spillover", *command.split()]
+                subprocess.run(arguments, cwd=folder, env=variables, capture_output=True, check=True)
     return time.perf_counter() - started
 
 
+def show(label, commands, cache, rounds):
+    seconds = beside_release(seconds_of, commands, cache, rounds=rounds)
+    print(
+        f"{label:<48} {seconds.today:6.2f} s  released {seconds.released:6.2f} s  ratio {seconds.speedup:.2f}",
+        flush=True,
+    )
+
+
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-
-        def warm(*arguments):
-            return statistics.median(seconds(arguments, folder) for _ in range(5))
-
-        print(f"python -c 'import numba'  {warm('-c', 'import numba'):.2f} s")
-        print(f"spillover --help          {warm('-m', 'spillover', '--help'):.2f} s")
-        for game in game_names():
-            play = "-m", "spillover", "play", game
-            cold = seconds(play, folder)
-            print(f"spillover play {game:<10} {warm(*play):.2f} s ({cold:.1f} s with an empty cache)", flush=True)
+    show("--help", ["--help"], "warm", 5)
+    for game in game_names():
+        play = f"play {game} --seed 1 --out a.replay"
+        show(f"play {game}, warm cache", [play], "warm", 3)
+        show(f"play {game}, then view --out, empty cache", [play, "view a.replay --out a.html"], "empty", 1)
