@@ -36,3 +36,24 @@ def test_lanes_give_what_numpy_does_and_touch_nothing_beside_them():
     ]
     assert rows.tolist() == np.array(expected).tolist()
     assert narrow.tolist() == [-1, 100, 1, 0, 4, 2, -1]
+
+
+load_pair, _ = lanes.of_width(2, np.int16)
+load_six, six = lanes.of_width(6, np.int16)
+
+
+@kernel
+def work_in_shorts(pair, others, wide):
+    repeated = six(load_pair(pair))
+    lanes.store(wide, repeated + 1)
+    return lanes.bits(~(repeated == load_six(others))), lanes.total(load(wide))
+
+
+def test_short_lanes_wrap_and_can_be_repeated():
+    pair, others, wide = (
+        np.array([2**15 - 1, 4], np.int16),
+        np.array([4, 0, 0, 4, 0, 4], np.uint8),
+        np.zeros(6, np.int32),
+    )
+    assert work_in_shorts(pair, others, wide) == (0b010111, -3 * 2**15 + 10)
+    assert wide.tolist() == [-(2**15)] * 3 + [5] * 3

@@ -17,8 +17,9 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 INT32 = ir.IntType(32)
-FLAGS, INTEGERS, DOUBLES = ELEMENTS = types.boolean, types.int32, types.float64  # each widens to the next
-_LLVM_TYPES = {FLAGS: ir.IntType(1), INTEGERS: INT32, DOUBLES: ir.DoubleType()}
+FLAGS, SHORTS, INTEGERS, DOUBLES = types.boolean, types.int16, types.int32, types.float64
+_LLVM_TYPES = {FLAGS: ir.IntType(1), SHORTS: ir.IntType(16), INTEGERS: INT32, DOUBLES: ir.DoubleType()}
+_NARROWEST_FIRST = [*_LLVM_TYPES]
 
 
 class LaneType(types.Type):
@@ -43,18 +44,20 @@ default_manager.register(LaneType, lambda manager, kind: PrimitiveModel(manager,
 
 def common_type(*operands: Any, at_least: Any = FLAGS) -> Any:
     """The lanes to which these all widen. None unless they are numbers and lanes of one width."""
-    widths = {operand.width for operand in operands if isinstance(operand, LaneType)}
-    elements = [element_of(operand) for operand in operands]
-    if len(widths) != 1 or None in elements:
+    lanes = [operand for operand in operands if isinstance(operand, LaneType)]
+    integers = SHORTS if any(each.element == SHORTS for each in lanes) else INTEGERS
+    elements = [element_of(kind, integers) for kind in (*operands, at_least)]
+    if len({each.width for each in lanes}) != 1 or None in elements:
         return None
-    return LaneType(max(at_least, *elements, key=ELEMENTS.index), *widths)
+    return lanes[0].of(max(elements, key=_NARROWEST_FIRST.index))
 
 
-def element_of(kind: Any) -> Any:
+def element_of(kind: Any, integers: Any) -> Any:
+    """What a type becomes in lanes, among `integers` of this size."""
     if isinstance(kind, LaneType):
         return kind.element
-    plain = types.Boolean, types.Integer, types.Float
-    return next((element for element, base in zip(ELEMENTS, plain, strict=True) if isinstance(kind, base)), None)
+    plain = {types.Boolean: FLAGS, types.Integer: integers, types.Float: DOUBLES}
+    return next((element for base, element in plain.items() if isinstance(kind, base)), None)
 
 
 def are_doubles(vector: Any) -> bool:
@@ -77,8 +80,9 @@ def _in_every_lane(context: Any, builder: Any, number: Any, lanes: LaneType, val
 
 
 def _widened(context: Any, builder: Any, narrow: LaneType, wide: LaneType, value: Any) -> Any:
-    integers = builder.zext(value, narrow.of(INTEGERS).vector) if narrow.element == FLAGS else value
-    return builder.sitofp(integers, wide.vector) if wide.element == DOUBLES else integers
+    if wide.element == DOUBLES:
+        return builder.sitofp(_widened(context, builder, narrow, narrow.of(INTEGERS), value), wide.vector)
+    return (builder.zext if narrow.element == FLAGS else builder.sext)(value, wide.vector)
 
 
 def _truncated(builder: Any, doubles: Any) -> Any:
@@ -146,6 +150,7 @@ for _name, _symbol in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">="
 _binary(min, lambda builder, a, b: builder.select(_comparison("<")(builder, a, b), a, b))
 _binary(max, lambda builder, a, b: builder.select(_comparison(">")(builder, a, b), a, b))
 _overload(math.trunc, lambda value: (kind := common_type(value, at_least=DOUBLES)) and kind(kind), _truncated, LaneType)
+_overload(operator.invert, lambda value: (kind := common_type(value)) and kind(kind), ir.IRBuilder.not_, LaneType)
 _overload(
     operator.getitem,
     lambda lanes, lane: lanes.element(lanes, types.intp) if isinstance(lanes, LaneType) else None,

@@ -7,17 +7,20 @@
 LLVM vectorises a plain loop for thousands of items, and on a short list most of the time goes to its set-up and its
 remainder. These are LLVM's own portable vectors, which every target lowers to the instructions that it has.
 
-Lanes hold flags, 32-bit integers or doubles. They take `+ - * / << >> & |`, comparisons, `min`, `max`, `math.trunc` and
-an index, and a plain number stands for itself in every lane. Operands widen as Python's do, but integers wrap at 32
-bits, and `math.trunc` gives doubles, which must fit them.
+Lanes hold flags, integers of 16 or 32 bits, or doubles. They take `+ - * / << >> & | ~`, comparisons, `min`, `max`,
+`math.trunc` and an index, and a plain number stands for itself in every lane. Operands widen as Python's do, but
+integers are signed and wrap at their size, and `math.trunc` gives doubles, which must fit 32 bits.
 """
 
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias, cast
 
+import numpy as np
 from llvmlite import ir
+from numba import from_dtype
 from numba.core import cgutils, types
 from numba.extending import intrinsic
+from numpy.typing import DTypeLike
 
 from spillover.kernels.lane_type import (
     INT32,
@@ -43,11 +46,13 @@ def _emitting(build: Callable[..., Any]) -> Callable[..., Any]:
     return lambda context, builder, signature, arguments: build(builder, *arguments)
 
 
-def of_width(width: int) -> tuple[Callable[..., Lanes], Callable[[float], Lanes]]:
-    """The two ways to make lanes: `load(array)` or `load(array, start)`, and `full(number)`.
+def of_width(width: int, integers: DTypeLike = np.int32) -> tuple[Callable[..., Lanes], Callable[..., Lanes]]:
+    """The two ways to make lanes, `load` and `full`.
 
-    An array holds doubles, or integers that fit 32 signed bits. In one of two dimensions, `start` is a row.
+    `load(array)` and `load(array, start)` take doubles, or integers of up to that size. In a table, `start` is a row.
+    `full(number)` has it in every lane, and `full(fewer_lanes)` repeats each where it stands.
     """
+    integer = from_dtype(np.dtype(integers))
 
     def load(typing_context: Any, array: Any, *start: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -57,11 +62,17 @@ def of_width(width: int) -> tuple[Callable[..., Lanes], Callable[[float], Lanes]
                 return loaded
             return (builder.sext if array.dtype.signed else builder.zext)(loaded, lanes.vector)
 
-        lanes = LaneType(element_of(array.dtype), width)
+        lanes = LaneType(element_of(array.dtype, integer), width)
         return lanes(array, types.StarArgTuple.from_types([types.intp for _ in start])), generate
 
-    def full(typing_context: Any, number: Any) -> Any:
-        lanes = LaneType(element_of(number), width)
+    def full(typing_context: Any, few: Any) -> Any:
+        def repeat(builder: Any, vector: Any) -> Any:
+            order = _order(min(lane, width - 1) * few.width // width for lane in range(lanes.vector.count))
+            return builder.shuffle_vector(vector, vector, order)
+
+        lanes = LaneType(element_of(few, integer), width)
+        if isinstance(few, LaneType):
+            return lanes(few), _emitting(repeat)
         return lanes(lanes), _emitting(lambda builder, vector: vector)
 
     return _primitive(load), _primitive(full)
@@ -75,11 +86,13 @@ def store(typing_context: Any, array: Any, *rest: Any) -> Any:
         address, stored = _address(context, builder, signature, arguments, lanes.width)
         values = builder.extract_value(arguments[1], len(start))
         if isinstance(array.dtype, types.Integer):
-            values = builder.trunc(as_integers(builder, values), ir.VectorType(stored.element, values.type.count))
+            values = as_integers(builder, values)
+            resize = builder.trunc if values.type.element.width > stored.element.width else builder.sext
+            values = resize(values, ir.VectorType(stored.element, values.type.count))
         builder.store(_first(builder, values, lanes.width), address, align=1)
         return context.get_dummy_value()
 
-    start, lanes = [types.intp for _ in rest[:-1]], common_type(rest[-1], at_least=element_of(array.dtype))
+    start, lanes = [types.intp for _ in rest[:-1]], common_type(rest[-1], at_least=array.dtype)
     return lanes and (types.none(array, types.StarArgTuple.from_types([*start, lanes])), generate)
 
 
@@ -103,18 +116,21 @@ def replaced(typing_context: Any, lanes: Any, lane: Any, number: Any) -> Any:
     )
 
 
-@_primitive
-def least(typing_context: Any, integers: Any) -> Any:
-    def build(builder: Any, vector: Any) -> Any:
-        return call_llvm(builder, "vector.reduce.smin", INT32, _first(builder, vector, integers.width))
+def _reduction(name: str) -> Callable[[Lanes], int]:
+    def reduce(typing_context: Any, integers: Any) -> Any:
+        def build(builder: Any, vector: Any) -> Any:
+            return call_llvm(builder, f"vector.reduce.{name}", INT32, _first(builder, vector, integers.width))
 
-    return types.int32(integers), _emitting(build)
+        return types.int32(integers), _emitting(build)
+
+    return _primitive(reduce)
 
 
-@_primitive
-def bits(typing_context: Any, flags: Any) -> Any:
-    """A comparison's outcome, with bit `n` for lane `n`."""
+least, total = _reduction("smin"), _reduction("add")
+"""Of integers."""
 
+
+def _bits(typing_context: Any, flags: Any) -> Any:
     def build(builder: Any, vector: Any) -> Any:
         count = vector.type.count
         order = _order(lane if lane < flags.width else count for lane in range(count))
@@ -124,24 +140,22 @@ def bits(typing_context: Any, flags: Any) -> Any:
     return types.int64(flags), _emitting(build)
 
 
-@_primitive
-def dot(typing_context: Any, left: Any, right: Any) -> Any:
-    """Of points: a lane's signed 16-bit halves are its coordinates."""
-
-    def build(builder: Any, *operands: Any) -> Any:
-        return _dot(builder, *(_halves(builder, vector) for vector in operands))
-
-    points = common_type(left, right)
-    return points(points, points), _emitting(build)
+bits: Callable[[Lanes], int] = _primitive(_bits)
+"""A comparison's outcome, with bit `n` for lane `n`."""
 
 
 @_primitive
 def squared_distance(typing_context: Any, left: Any, right: Any) -> Any:
-    """Between such points."""
+    """Between points. A lane's signed 16-bit halves are its coordinates."""
 
     def build(builder: Any, *operands: Any) -> Any:
-        offsets = builder.sub(*(_halves(builder, vector) for vector in operands))
-        return _dot(builder, offsets, offsets)
+        count = 2 * points.vector.count
+        offsets = builder.sub(*(builder.bitcast(vector, ir.VectorType(ir.IntType(16), count)) for vector in operands))
+        widened = builder.sext(offsets, ir.VectorType(INT32, count))
+        squares = builder.mul(widened, widened)
+        return builder.add(
+            *(builder.shuffle_vector(squares, squares, _order(range(half, count, 2))) for half in (0, 1))
+        )
 
     points = common_type(left, right)
     return points(points, points), _emitting(build)
@@ -170,13 +184,3 @@ def _first(builder: Any, vector: Any, count: int) -> Any:
     """So many lanes. Any that the vector lacks are undefined."""
     order = _order(min(lane, vector.type.count) for lane in range(count))
     return builder.shuffle_vector(vector, vector.type(ir.Undefined), order)
-
-
-def _halves(builder: Any, points: Any) -> Any:
-    return builder.bitcast(points, ir.VectorType(ir.IntType(16), 2 * points.type.count))
-
-
-def _dot(builder: Any, left: Any, right: Any) -> Any:
-    count = left.type.count
-    products = builder.mul(*(builder.sext(side, ir.VectorType(INT32, count)) for side in (left, right)))
-    return builder.add(*(builder.shuffle_vector(products, products, _order(range(half, count, 2))) for half in (0, 1)))

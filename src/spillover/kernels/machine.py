@@ -17,6 +17,9 @@ from spillover.kernels.record import Ints, R, Record
 
 CACHE_LINE = 64
 
+NUDGE = 1 + 2.0**-48
+"""A factor that outweighs a few roundings, so that a quotient in doubles is never short of the true one."""
+
 i32 = cast(Callable[[float], int], np.int32)
 i64 = cast(Callable[[float], int], np.int64)
 u32 = cast(Callable[[float], int], np.uint32)

@@ -72,7 +72,7 @@ def test_the_tables_and_the_hash_give_the_originals_check_values():
 )
 def test_a_vector_gives_the_originals_direction_heading_and_step(vector, direction, heading, step):
     assert geometry.unit(*vector) == direction
-    assert geometry.heading_at(direction, geometry.slope_of(direction)) == heading
+    assert geometry.heading_of(direction) == heading
     place = geometry.stepped(0, direction, 6)
     assert (x_of(place), y_of(place)) == step
 

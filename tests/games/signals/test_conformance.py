@@ -106,9 +106,9 @@ def test_a_reply_is_read_as_the_original_reads_it(case):
     seat, match = case["seat"], match_of(spillover.Episode("signals", config={"turnTicks": case["turnTicks"]}))
     state = match.state.copy()
     for order in case["previous"]:
-        signal = state.signals[JUNCTION_NAMES.index(order["at"])]
-        signal.verb, signal.order_phase = c.VERB_NAMES.index(order["verb"]), c.PHASE_NAMES.index(order["phase"])
-        signal.delay = order["delay"]
+        signals, at = state.signals, JUNCTION_NAMES.index(order["at"])
+        signals.verb[at], signals.delay[at] = c.VERB_NAMES.index(order["verb"]), order["delay"]
+        signals.order_phase[at] = c.PHASE_NAMES.index(order["phase"])
     decision = GAME.read_reply(replace(match, opening=state), seat, spillover.read_reply(case["text"]))
     action = Action.from_integers(decision.action)
     orders = [

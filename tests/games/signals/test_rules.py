@@ -167,10 +167,10 @@ def test_nothing_hidden_reaches_a_view(config, dice, seat):
     state, turn = match.state.copy(), match.turns[-1]
     state.seed = ~state.seed
     state.raw["gates"]["queued"][:] = 0
-    state.raw["cars"]["destination"][:] = 0
+    state.raw["cars"]["destination"][:] = state.raw["lanes"]["headings"][:] = state.wanted = 0
     for junction in set(range(len(JUNCTION_NAMES))) - set(OWNED[seat]):
-        signal = state.signals[junction]
-        signal.verb, signal.order_phase, signal.delay, signal.last_result = c.WAVE, c.EWL, 9, c.REPAIRED
+        for column, value in {"verb": c.WAVE, "order_phase": c.EWL, "delay": 9, "last_result": c.REPAIRED}.items():
+            state.raw["signals"][column][junction] = value
         state.raw["lanes"]["front_heading"][4 * junction : 4 * junction + 4] ^= 1
         state.raw["lanes"]["blocked_by_phase"][4 * junction : 4 * junction + 4] += 1
     decisions = [old if other == seat else replace(old, notes="secret") for other, old in enumerate(turn.decisions)]

@@ -50,14 +50,12 @@ def totals(state):
 def trace_line(state):
     snapshot = snapshot_of(state)
     links, cars = snapshot.raw["links"], snapshot.raw["cars"][: snapshot.car_count]
-    signals = [
-        signal.plain() | {"ticks_in_phase": ticks, "result": RESULT_NAMES[signal.last_result]}
-        for signal, ticks in zip(snapshot.signals, snapshot.ticks_in_phase, strict=True)
-    ]
+    signals = snapshot.signals.plain() | {"ticks_in_phase": snapshot.ticks_in_phase.tolist()}
+    signals["result"] = [RESULT_NAMES[result] for result in signals["last_result"]]
     return {
         "tick": state.tick,
         "hash": f"{state.hash:016x}",
-        "signals": [[signal[column] for column in SIGNAL_COLUMNS] for signal in signals],
+        "signals": [[*row] for row in zip(*map(signals.get, SIGNAL_COLUMNS), strict=True)],
         "cells": [link.cells.tolist()[: link.length] for link in snapshot.links],
         "queueLen": links["queue"].tolist(),
         "fullTicks": links["full_ticks"].tolist(),

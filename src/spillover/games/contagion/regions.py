@@ -6,16 +6,16 @@ from typing import Any, TypeAlias
 from spillover.games.contagion.constants import FAR_SLOT, MILLION, NEIGHBOUR, REGIONS
 from spillover.kernels import Ints, inlined, lanes, u64
 from spillover.kernels.lanes import Lanes
+from spillover.kernels.machine import NUDGE
 
 load, full = lanes.of_width(REGIONS)
 
 Row: TypeAlias = Any
 """Of integers. A type checker would take one row of a table for a number."""
 
-# The rules divide whole numbers and round down. Doubles do that a vector at a time, and give the same: NUDGE outweighs
-# their roundings, so a quotient comes out too high, by under one part in 2**47. One that is not whole lies at least
-# 1 / divisor below the next whole number, so it stays below it while the dividend is under 2**47.
-NUDGE = 1 + 2.0**-48
+# The rules divide whole numbers and round down. Doubles do that a vector at a time, and give the same. With NUDGE a
+# quotient is never too low, and is too high by under one part in 2**47. One that is not whole lies at least 1 / divisor
+# below the next whole number, so it stays below while the dividend is under 2**47. No config has one of even 2**44.
 LARGEST_DIVIDEND = 2**47 - 1
 
 

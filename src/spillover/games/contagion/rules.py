@@ -5,7 +5,7 @@ import numpy as np
 from spillover.games.contagion import constants as c
 from spillover.games.contagion import fog
 from spillover.games.contagion.constants import MILLION, REGIONS, SLOTS, TRANSFERS
-from spillover.games.contagion.deals.rules import judge_deals, make_deals, measure_deals, proposes_deals
+from spillover.games.contagion.deals.rules import judge_deals, make_deals, measure_deals
 from spillover.games.contagion.records import RECENT_WEEKS, Action, Measures, State
 from spillover.games.contagion.regions import at_far_gate, at_level, down_the_road, full, load, per_million, scaled
 from spillover.kernels import EventLog, Ints, copy_into, inlined, kernel, table, u64
@@ -29,27 +29,22 @@ def latch(state: State, seat: int, action: Action) -> bool:
     for slot in range(SLOTS):
         if action.gates[slot] != c.KEEP_GATE:
             reports.gates[slot, position] = action.gates[slot]
-    if gives_aid(action) or state.accounts.aid_out[position]:  # last week's has to be struck out
+    if sum(action.aid_amount) or state.accounts.aid_out[position]:  # last week's has to be struck out
         cut |= fit_aid(state, position, action)
-    if state.deals and proposes_deals(action):
+    if state.deals and (action.pledge_weeks or sum(action.offer_amount)):
         cut |= make_deals(state, state.position[seat], action)
     return cut
 
 
 @inlined
-def gives_aid(action: Action) -> bool:
-    return action.aid_amount[0] | action.aid_amount[1] | action.aid_amount[2] != 0
-
-
-@inlined
 def fit_aid(state: State, position: int, action: Action) -> bool:
-    budget, sent, wished = max(0, min(c.WEEKLY_AID, state.reports.gdp[position])), 0, 0
+    budget, sent = max(0, min(c.WEEKLY_AID, state.reports.gdp[position])), 0
     for transfer in range(TRANSFERS):
         amount = min(action.aid_amount[transfer], budget - sent)
         state.aid_to[transfer, position], state.aid_amount[transfer, position] = action.aid_to[transfer], amount
-        sent, wished = sent + amount, wished + action.aid_amount[transfer]
+        sent += amount
     state.accounts.aid_out[position] = sent
-    return sent < wished
+    return sent < sum(action.aid_amount)
 
 
 @kernel

@@ -43,6 +43,7 @@ GAME = Game(
         score=rules.score,
         measure=rules.measure,
         redraw=demand.redraw,
+        acts_unseen=True,
     ),
     briefing=Briefing(
         version=briefing.VERSION,

@@ -102,6 +102,9 @@ OWNER = table(OWNERS, np.uint8)
 OWN_JUNCTION = table(OWNED, np.uint8)
 GATE_JUNCTION = table(GATE_JUNCTIONS, np.uint8)
 ENTRY_LANE = table([link.lane for link in ALL_LINKS[INNER_LINKS::2]], np.uint8)  # by gate
+LANE_GATE = table(
+    [np.equal(ENTRY_LANE.tolist(), lane).argmax() for lane in range(APPROACH_LANES)], np.uint8
+)  # of entries
 LINK_LANE = table([link.lane for link in ALL_LINKS], np.uint8)
 LINK_JUNCTION = table([link.junction for link in ALL_LINKS], np.uint8)
 LANE_LINK = table([*np.argsort([link.lane for link in ALL_LINKS]), -1], np.int8)  # a gate queue is no link

@@ -50,18 +50,20 @@ class Params(Record):
     routes = integers(np.int64, JUNCTIONS, GATES)  # the heading out of a junction, by destination; no U-turns
 
 
-class Signal(Record):
-    phase = integer(np.uint8)
-    requested = integer(np.uint8)
-    clear_left = integer(np.int8)
-    override_left = integer(np.int8)
-    override_phase = integer(np.uint8)
-    last_result = integer(np.uint8)
-    verb = integer(np.uint8)
-    order_phase = integer(np.uint8)
-    delay = integer(np.int16)
-    order_age = integer(np.int16)
-    phase_since = integer(np.int32)  # the tick of the last change
+class Signals(Record):
+    """By junction."""
+
+    phase = integers(np.int16, JUNCTIONS)
+    requested = integers(np.int16, JUNCTIONS)
+    clear_left = integers(np.int16, JUNCTIONS)
+    override_left = integers(np.int16, JUNCTIONS)
+    override_phase = integers(np.int16, JUNCTIONS)
+    last_result = integers(np.int16, JUNCTIONS)
+    verb = integers(np.int16, JUNCTIONS)
+    order_phase = integers(np.int16, JUNCTIONS)
+    delay = integers(np.int16, JUNCTIONS)
+    order_age = integers(np.int16, JUNCTIONS)
+    phase_since = integers(np.int16, JUNCTIONS)  # the tick of the last change
 
 
 class Car(Record):
@@ -94,23 +96,22 @@ class Lanes(Record):
     wait_ticks = integers(np.uint16, LANES)  # at most 16 cars for 4095 ticks
     full_ticks = integers(np.uint16, APPROACH_LANES)
     blocked_by_phase = integers(np.uint16, APPROACH_LANES)  # the head car's count
-    has_green = integers(np.uint8, APPROACH_LANES)
-    light = integers(np.uint8, APPROACH_LANES)  # the phase in force at its junction, or ALL_RED
-    front_phase = integers(np.uint8, APPROACH_LANES)  # the phase that serves the front car
-    front_heading = integers(np.uint8, APPROACH_LANES)
-    front_next_lane = integers(np.uint8, APPROACH_LANES)
+    front_phase = integers(np.uint8, LANES)  # the phase that serves the front car; an exit's three mean nothing
+    front_heading = integers(np.uint8, LANES)
+    front_next_lane = integers(np.uint8, LANES)
     length = integers(np.uint8, LANES)
     joined = integers(np.uint8, LANES)  # cars so far, modulo 256; this and `departed` index `cars`
     departed = integers(np.uint8, LANES)
     stops = integers(np.uint64, APPROACH_LANES)  # four bits a car, front first: the stops that it has finished here
     cars = integers(np.uint16, LANES, c.LONGEST_LINK)  # a ring buffer of slots
+    headings = integers(np.uint8, LANES, c.LONGEST_LINK)  # the same, of the way that each will go on
 
 
 class Gates(Record):
     queued = integers(np.uint8, GATES)
     admitted = integers(np.uint8, GATES)  # modulo 256
     wait_ticks = integers(np.int32, GATES)
-    draws = integers(np.uint16, TICKS_DRAWN_AT_ONCE * GATES)  # by tick, then gate; one below the rate is a car
+    draws = integers(np.int32, TICKS_DRAWN_AT_ONCE * GATES)  # by tick, then gate; one below the rate is a car
     cars = integers(np.uint16, GATES, c.LONGEST_GATE_QUEUE)  # a ring buffer of slots
 
 
@@ -139,7 +140,7 @@ class State(BaseState):
     phase_changes = integers(np.int64, SEATS)
     orders_rejected = integers(np.int64, SEATS)
 
-    unsettled = integer()  # a set with a lane of each junction whose signal has something to do
+    wanted = integer()  # the set of entry lanes with a queue at their gate
     full = integer()  # a set
     ring = integer()  # a set
     car_count = integer()
@@ -148,7 +149,7 @@ class State(BaseState):
 
     lanes = nested(Lanes)
     gates = nested(Gates)
-    signals = nested_array(Signal, JUNCTIONS)
+    signals = nested(Signals)
     routes = integers(np.uint8, JUNCTIONS, GATES)
     wave_counts = integers(np.int16, CORRIDORS)  # cars credited since the corridor's last wave
     wave_ticks = integers(np.int16, CORRIDORS, c.LARGEST_WAVE)  # a ring buffer of when they were

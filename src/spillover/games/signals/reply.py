@@ -94,8 +94,9 @@ def _index_of(word: str, lower_case_names: Sequence[str]) -> int | None:
 
 
 def _repair(match: SignalsMatch, junction: int, action: Action, own: int) -> None:
-    standing = match.state.signals[junction]
-    action.verb[own], action.phase[own], action.delay[own] = standing.verb, standing.order_phase, standing.delay
+    standing = match.state.signals
+    action.verb[own], action.phase[own] = standing.verb[junction], standing.order_phase[junction]
+    action.delay[own] = standing.delay[junction]
     action.repaired[own] = 1
     action.rejected += 1
 

@@ -11,7 +11,7 @@ from spillover.games.signals.city import (
     OWN_JUNCTION,
     lane_into,
 )
-from spillover.games.signals.records import DETECTORS, NETWORK_STATUS, OWN_DETAIL, Seen, Signal, State
+from spillover.games.signals.records import DETECTORS, NETWORK_STATUS, OWN_DETAIL, Seen, Signals, State
 from spillover.games.signals.rules.congestion import is_full, network_wait_ticks, seat_wait_ticks
 from spillover.games.signals.rules.lane_sets import contains
 from spillover.games.signals.rules.lights import ticks_in_phase
@@ -27,10 +27,10 @@ def observe_table(state: State, seen: Seen, parts: int) -> None:
         for approach in range(4):
             seen.queue[junction, approach] = state.lanes.queue[lane_into(junction, approach)]
     if parts & DETECTORS:
+        signals = state.signals
         for junction in range(JUNCTIONS):
-            signal = state.signals[junction]
-            seen.shown_phase[junction] = c.ALL_RED if signal.clear_left else signal.phase
-            seen.ticks_in_phase[junction] = ticks_in_phase(state, signal)
+            seen.shown_phase[junction] = c.ALL_RED if signals.clear_left[junction] else signals.phase[junction]
+            seen.ticks_in_phase[junction] = ticks_in_phase(state, junction)
     if parts & NETWORK_STATUS:
         seen.throughput, seen.demand, seen.rejected = state.throughput, state.demand_generated, state.rejected
         seen.waves, seen.wait_ticks = state.green_waves, network_wait_ticks(state)
@@ -53,7 +53,7 @@ def observe_seat(state: State, seat: int, seen: Seen, parts: int) -> None:
     lanes, seen.place = state.lanes, seat
     for own in range(c.SIGNALS_PER_SEAT):
         junction = OWN_JUNCTION[seat, own]
-        seen.own_phase[own] = state.signals[junction].phase
+        seen.own_phase[own] = state.signals.phase[junction]
         for approach in range(4):
             lane = lane_into(junction, approach)
             seen.stop_line[own, approach] = MOVEMENT[approach, lanes.front_heading[lane]] * (
@@ -69,7 +69,7 @@ def observe_seat(state: State, seat: int, seen: Seen, parts: int) -> None:
 def observe_detail(state: State, seat: int, seen: Seen) -> None:
     for own in range(c.SIGNALS_PER_SEAT):
         junction = OWN_JUNCTION[seat, own]
-        observe_order(state.signals[junction], seen, own)
+        observe_order(state.signals, junction, seen, own)
         for point in range(4):
             observe_approach(state, lane_into(junction, point), seen, own, point)
             lane_out = LANE_OUT[junction, point]
@@ -78,10 +78,11 @@ def observe_detail(state: State, seat: int, seen: Seen) -> None:
 
 
 @inlined
-def observe_order(signal: Signal, seen: Seen, own: int) -> None:
-    seen.verb[own], seen.order_age[own], seen.last_result[own] = signal.verb, signal.order_age, signal.last_result
-    seen.order_phase[own] = signal.order_phase * ((signal.verb == c.PHASE) | (signal.verb == c.WAVE))
-    seen.delay[own] = signal.delay * (signal.verb == c.WAVE)
+def observe_order(signals: Signals, junction: int, seen: Seen, own: int) -> None:
+    verb = seen.verb[own] = signals.verb[junction]
+    seen.order_age[own], seen.last_result[own] = signals.order_age[junction], signals.last_result[junction]
+    seen.order_phase[own] = signals.order_phase[junction] * ((verb == c.PHASE) | (verb == c.WAVE))
+    seen.delay[own] = signals.delay[junction] * (verb == c.WAVE)
 
 
 @inlined

@@ -5,6 +5,7 @@ from spillover.games.contagion.records import Action, Seen
 from spillover.kernels import Ints, draw, inlined, lanes, popcount, table, u64
 
 # The rates at which the sentinel turns a dial up one step: before the new strain is announced, and after.
+# A row is filled up to four steps, so that one comparison takes it.
 NEVER = 2**31 - 1
 LOCKDOWN_STEPS = table([[1_000, 4_000, 12_500, 30_000], [800, 3_200, 10_000, 24_000]], "int32")
 TESTING_STEPS = table([[0, 1_000, 12_500, NEVER], [0, 800, 10_000, NEVER]], "int32")

@@ -34,11 +34,6 @@ def dials_of(state: State, position: int) -> Dials:
     return Dials(state.reports.lockdown[position], state.reports.testing[position])
 
 
-@inlined
-def proposes_deals(action: Action) -> bool:
-    return action.pledge_weeks | action.offer_amount[0] | action.offer_amount[1] | action.offer_amount[2] != 0
-
-
 @kernel
 def make_deals(state: State, position: int, action: Action) -> bool:
     """Take down a region's new deals. Tells whether any was dropped: none is ever altered to fit."""

@@ -6,7 +6,14 @@ from spillover.games.ecos.records import ALARM, COLLAPSE, GENERATION, ROOM, Acti
 from spillover.games.ecos.rules.bodies import add_body
 from spillover.games.ecos.rules.chance import random_below, seed_stream
 from spillover.games.ecos.rules.geometry import NOWHERE, clamped, place_at
-from spillover.games.ecos.rules.grazers import grazers_eat, grazers_look, grazers_move, grazers_pay, grazers_steer
+from spillover.games.ecos.rules.grazers import (
+    grazers_eat,
+    grazers_look,
+    grazers_move,
+    grazers_pay,
+    grazers_steer,
+    grazers_turn,
+)
 from spillover.games.ecos.rules.life import births, deaths
 from spillover.games.ecos.rules.predators import predators_act, predators_look
 from spillover.games.ecos.rules.scratch import blank_notes
@@ -57,6 +64,7 @@ def tick(state: State, log: EventLog | None) -> bool:
     grazers_look(state, notes)
     grazers_eat(state, notes)
     grazers_steer(state, notes)
+    grazers_turn(state, notes)
     grazers_move(state, notes)
     grazers_pay(state, notes)
     predators_look(state, notes)

@@ -2,7 +2,8 @@
 
 import math
 
-from spillover.kernels import f32, f64, i32, i64, inlined, table, u64
+from spillover.kernels import f32, f64, i32, inlined, table, u64
+from spillover.kernels.machine import NUDGE
 
 Vector = tuple[int, int]  # of 32-bit integers, as is most here, so that a vector register holds more of them
 
@@ -47,6 +48,16 @@ def y_of(place: int) -> int:
 
 
 @inlined
+def packed(vector: Vector) -> int:
+    return place_at(vector[0], vector[1])
+
+
+@inlined
+def unpacked(word: int) -> Vector:
+    return x_of(word), y_of(word)
+
+
+@inlined
 def offset(start: int, end: int) -> int:
     """The vector from one place to another, packed as a place is."""
     return place_at(x_of(end) - x_of(start), y_of(end) - y_of(start))
@@ -68,11 +79,12 @@ def unit(x: int, y: int) -> Vector:
     """The direction of (x, y), whose length is first rounded down. (0, 0) stays as it is.
 
     Doubles give the integer results. No component passes 100 * UNIT, so the length is under 2**18, and a root or a
-    quotient that is not whole lies over 2**-19 from the next whole number. Rounding moves it by under 2**-35.
+    quotient that is not whole lies over 2**-19 from the next whole number. Rounding and NUDGE move it by under 2**-35,
+    and NUDGE keeps a quotient that is whole from falling short.
     """
     across, down = f64(i32(x)), f64(i32(y))
-    length = f64(max(i32(1), i32(math.sqrt(across * across + down * down))))
-    return i32(across * UNIT / length), i32(down * UNIT / length)
+    scale = UNIT * NUDGE / f64(max(i32(1), i32(math.sqrt(across * across + down * down))))
+    return i32(across * scale), i32(down * scale)
 
 
 @inlined
@@ -104,12 +116,17 @@ def slope_of(direction: Vector) -> int:
 
 
 @inlined
-def heading_at(direction: Vector, slope: int) -> int:
+def heading_of(direction: Vector) -> int:
+    return heading_at(direction, ARCTANGENT[u64(slope_of(direction))])
+
+
+@inlined
+def heading_at(direction: Vector, angle: int) -> int:
+    """`angle` is the ARCTANGENT of its slope."""
     x, y = direction
-    heading = i64(ARCTANGENT[u64(slope)])
-    heading = heading if abs(x) >= abs(y) else QUARTER_TURN - heading
-    heading = heading if x >= 0 else HALF_TURN - heading
-    return (heading if y >= 0 else -heading) % BRADS
+    heading = i32(angle if abs(x) >= abs(y) else QUARTER_TURN - angle)
+    heading = i32(heading if x >= 0 else HALF_TURN - heading)
+    return i32((heading if y >= 0 else -heading) & BRADS - 1)
 
 
 @inlined

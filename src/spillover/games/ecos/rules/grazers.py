@@ -5,11 +5,12 @@ from spillover.games.ecos.constants import GRASS, GRAZERS, PREDATORS
 from spillover.games.ecos.records import State, full
 from spillover.games.ecos.rules import search
 from spillover.games.ecos.rules.geometry import (
+    ARCTANGENT,
     blend,
     direction_of,
     heading_at,
-    is_zero,
     offset,
+    packed,
     place_at,
     quotient,
     slope_of,
@@ -17,8 +18,7 @@ from spillover.games.ecos.rules.geometry import (
     stepped,
     towards,
     unit,
-    x_of,
-    y_of,
+    unpacked,
 )
 from spillover.games.ecos.rules.scratch import Notes
 from spillover.kernels import i32, i64, inlined, kernel, lanes, u64
@@ -73,41 +73,57 @@ def grazers_eat(state: State, notes: Notes) -> None:
     bite = state.doctrine[GRAZERS, c.BITE]
     for grazer in range(u64(grazers.count)):
         tuft = u64(notes.tufts.nearest[grazer])
-        taken = min(bite, max(0, grass.energy[tuft])) * (notes.speed[grazer] == GRAZING)
-        grass.energy[tuft] -= taken
-        food = quotient(taken * c.CONVERSION_PERCENT, 100)
-        grazers.energy[grazer] = min(c.MOST_ENERGY[GRAZERS], grazers.energy[grazer] + food)
+        notes.bite[grazer] = min(bite, max(0, grass.energy[tuft])) * (notes.speed[grazer] == GRAZING)
+        grass.energy[tuft] -= notes.bite[grazer]
+    lanes.store(notes.bite, grazers.count, full(0))
+    for grazer in range(search.padded(grazers.count)):
+        food = quotient(notes.bite[grazer] * c.CONVERSION_PERCENT, 100)
+        grazers.energy[grazer] = min(i32(c.MOST_ENERGY[GRAZERS]), i32(grazers.energy[grazer] + food))
 
 
 @kernel
 def grazers_steer(state: State, notes: Notes) -> None:
-    """Turn each way into a direction, bent toward the herd for a walker. With no branch, the loop is vectorised."""
-    grazers, company = state.bodies[GRAZERS], notes.company
+    """Turn each way into a direction, bent toward the herd for a walker.
+
+    With no branch, the loops are vectorised. Each has one slow root, so that the processor can overlap its rounds.
+    """
+    grazers, company, padded = state.bodies[GRAZERS], notes.company, search.padded(state.bodies[GRAZERS].count)
     herd = state.doctrine[GRAZERS, c.HERD]
-    for grazer in range(search.padded(grazers.count)):
+    for grazer in range(padded):
+        notes.way[grazer] = packed(unit(*unpacked(notes.way[grazer])))
+    for grazer in range(padded):
         others = max(i32(1), company.herd[grazer])
         centre = place_at(quotient(company.herd_xs[grazer], others), quotient(company.herd_ys[grazer], others))
-        direct = unit(x_of(notes.way[grazer]), y_of(notes.way[grazer]))
-        bent = blend(direct, towards(grazers.place[grazer], centre), herd)
+        notes.herd_way[grazer] = packed(towards(grazers.place[grazer], centre))
+    for grazer in range(padded):
+        bent = packed(blend(unpacked(notes.way[grazer]), unpacked(notes.herd_way[grazer]), herd))
         herding = (notes.speed[grazer] == c.WALK_SPEED) & (company.herd[grazer] > 0) & (herd > 0)
-        x, y = bent if herding else direct
-        notes.way[grazer], notes.slope[grazer] = place_at(x, y), slope_of((x, y))
+        notes.way[grazer] = bent if herding else notes.way[grazer]
+
+
+@kernel
+def grazers_turn(state: State, notes: Notes) -> None:
+    """`heading_of` each way, in three loops, since only the look-up in the middle cannot be vectorised."""
+    grazers = state.bodies[GRAZERS]
+    for grazer in range(search.padded(grazers.count)):
+        notes.angle[grazer] = slope_of(unpacked(notes.way[grazer]))
+    for grazer in range(u64(grazers.count)):
+        notes.angle[grazer] = ARCTANGENT[u64(notes.angle[grazer])]
+    for grazer in range(search.padded(grazers.count)):
+        turned = heading_at(unpacked(notes.way[grazer]), notes.angle[grazer])
+        turns = (notes.way[grazer] != 0) & (notes.speed[grazer] != GRAZING)
+        grazers.heading[grazer] += (turned - grazers.heading[grazer]) * turns
 
 
 @kernel
 def grazers_move(state: State, notes: Notes) -> None:
+    """A walker with no way to go keeps on as it is heading."""
     grazers = state.bodies[GRAZERS]
     for grazer in range(u64(grazers.count)):
-        direction, speed = (x_of(notes.way[grazer]), y_of(notes.way[grazer])), notes.speed[grazer]
-        if not is_zero(direction):
-            turned = heading_at(direction, notes.slope[grazer])
-            grazers.heading[grazer] += (turned - grazers.heading[grazer]) * (speed != GRAZING)
-        elif speed == c.WALK_SPEED:
-            x, y = direction_of(i64(grazers.heading[grazer]))
-            notes.way[grazer] = place_at(x, y)
+        if notes.way[grazer] == 0 and notes.speed[grazer] == c.WALK_SPEED:
+            notes.way[grazer] = packed(direction_of(i64(grazers.heading[grazer])))
     for grazer in range(search.padded(grazers.count)):
-        direction, speed = (x_of(notes.way[grazer]), y_of(notes.way[grazer])), notes.speed[grazer]
-        grazers.place[grazer] = stepped(grazers.place[grazer], direction, speed)
+        grazers.place[grazer] = stepped(grazers.place[grazer], unpacked(notes.way[grazer]), notes.speed[grazer])
 
 
 @kernel

@@ -8,9 +8,8 @@ from spillover.games.ecos.rules.geometry import (
     NOWHERE,
     blend,
     direction_of,
-    heading_at,
+    heading_of,
     is_zero,
-    slope_of,
     squared_distance,
     stepped,
     towards,
@@ -88,7 +87,7 @@ def chase(state: State, notes: Notes, predator: int, prey: int) -> None:
     if rival != NOBODY:
         direction = blend(direction, towards(notes.snapshot[u64(rival)], place), spread)
     if not is_zero(direction):
-        predators.heading[predator] = heading_at(direction, slope_of(direction))
+        predators.heading[predator] = heading_of(direction)
     predators.place[predator] = stepped(place, direction, c.CHASE_SPEED)
 
 

@@ -20,8 +20,7 @@ class Ranking(Record):
     """A search among targets of which some are preferred."""
 
     order = integers(np.int32, ROOM)  # every target's index, the favourites first
-    factor = integers(np.int32, ROOM)  # this and the next: the narrow search's own, in that order
-    base = integers(np.int32, ROOM)
+    magnified = integers(np.int32, ROOM)  # the narrow search's own
     nearest_favourite = integers(np.int16, ROOM)  # by seeker, if there are any
     nearest = integers(np.int16, ROOM)
     favourites = integer(np.int32)
@@ -32,7 +31,9 @@ class Notes(Record):
 
     way = integers(np.int32, ROOM)  # a vector, packed as a place is
     speed = integers(np.int32, ROOM)
-    slope = integers(np.int32, ROOM)
+    herd_way = integers(np.int32, ROOM)
+    angle = integers(np.int32, ROOM)
+    bite = integers(np.int32, ROOM)
     predators_near = integers(np.int32, ROOM)
     snapshot = integers(np.int32, ROOM)  # the predators' places before any has moved
     company = nested(Company)

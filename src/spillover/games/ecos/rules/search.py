@@ -6,9 +6,9 @@ targets one by one, so that nothing has to be gathered across lanes.
 
 from spillover.games.ecos.constants import LARGEST_CAP, LONGEST_SIDE
 from spillover.games.ecos.records import NOBODY, ROOM, WIDTH, Bodies, full, load
-from spillover.games.ecos.rules.geometry import HALF_BITS, place_at, squared_distance, x_of, y_of
+from spillover.games.ecos.rules.geometry import HALF_BITS, squared_distance, y_of
 from spillover.games.ecos.rules.scratch import Company, Ranking
-from spillover.kernels import Ints, i64, inlined, kernel, lanes, lowest_bit, popcount, table, u64
+from spillover.kernels import Ints, i64, inlined, kernel, lanes, lowest_bit, table, u64
 
 # A key is a squared distance above a list index, so the least key is the nearest body, and a tie goes to the lowest
 # index. A narrow key has 32 bits, and a wide key 64.
@@ -18,8 +18,8 @@ INDICES = table(range(ROOM), "int32")
 NO_KEY = 2**31 - 1
 TOO_FAR = NO_KEY >> INDEX_BITS
 
-FACTOR_BITS = (INDEX_BITS + 1) // 2
-LONGEST_NARROW_SIDE = 2 ** (HALF_BITS - 1 - FACTOR_BITS) - 1
+MAGNIFYING_BITS = (INDEX_BITS + 1) // 2
+LONGEST_NARROW_SIDE = 2 ** (HALF_BITS - 1 - MAGNIFYING_BITS) - 1
 
 SUM_BITS = (LARGEST_CAP * LONGEST_SIDE).bit_length()  # enough for one coordinate summed over a whole list
 
@@ -28,20 +28,16 @@ SUM_BITS = (LARGEST_CAP * LONGEST_SIDE).bit_length()  # enough for one coordinat
 def nearest_to_each_narrow(seekers: Bodies, targets: Bodies, ranking: Ranking) -> None:
     """Find each seeker's nearest favourite and nearest target, where no coordinate passes LONGEST_NARROW_SIDE.
 
-    From s to t, the squared distance is s.s - 2 s.t + t.t, and s.s is the same for every target. Leaving it out makes a
-    key one dot product plus the target's base. The 2 and the shift are shared between the two 16-bit factors.
+    Both places are magnified, so that their squared distance comes out with room for the index below it.
     """
     for rank in range(u64(targets.count)):
-        target = ranking.order[rank]
-        place = targets.place[u64(target)]
-        ranking.factor[rank] = place_at(-x_of(place) << FACTOR_BITS, -y_of(place) << FACTOR_BITS)
-        ranking.base[rank] = squared_distance(0, place) << INDEX_BITS | target
+        ranking.magnified[rank] = targets.place[u64(ranking.order[rank])] << MAGNIFYING_BITS
     for first in range(0, seekers.count, WIDTH):
-        factors = load(seekers.place, first) << FACTOR_BITS
+        places = load(seekers.place, first) << MAGNIFYING_BITS
         keys, start = full(NO_KEY), 0
         for stop, found in ((ranking.favourites, ranking.nearest_favourite), (targets.count, ranking.nearest)):
             for rank in range(u64(start), u64(stop)):
-                keys = min(keys, lanes.dot(factors, ranking.factor[rank]) + ranking.base[rank])
+                keys = min(keys, lanes.squared_distance(places, ranking.magnified[rank]) | ranking.order[rank])
             lanes.store(found, first, keys & INDEX_MASK)
             start = stop
 
@@ -73,11 +69,10 @@ def nearest_within(places: Ints, count: int, place: int, squared_radius: int) ->
 
 @inlined
 def count_within(bodies: Bodies, place: int, squared_radius: int) -> int:
-    count = 0
+    counts = full(0)
     for first in range(0, bodies.count, WIDTH):
-        distances = lanes.squared_distance(load(bodies.place, first), place)
-        count += popcount(lanes.bits(distances <= squared_radius))
-    return count
+        counts += lanes.squared_distance(load(bodies.place, first), place) <= squared_radius
+    return lanes.total(counts)
 
 
 @kernel
@@ -106,8 +101,8 @@ def survey_company(bodies: Bodies, crowd_radius: int, herd_radius: int, company:
             distances = lanes.squared_distance(places, place)
             crowd += distances <= crowd_radius * crowd_radius
             in_herd = distances <= herd_radius * herd_radius
-            whole += lanes.where(in_herd, place, 0)
             counted_ys += lanes.where(in_herd, company.counted_y[other], 0)
+            whole += lanes.where(in_herd, place, 0)
         ys = counted_ys & (1 << SUM_BITS) - 1
         lanes.store(company.crowd, first, crowd)
         lanes.store(company.herd, first, counted_ys >> SUM_BITS)

@@ -50,11 +50,15 @@ function scene(timeline, tick) {
     throughput,
     demand,
     waves: picture.greenWaves,
-    junctions: city.signals.map(({ phase, clearLeft, verb, orderPhase, delay }, junction) => ({
-      phase: clearLeft ? ALL_RED : phase,
-      ticksInPhase: city.ticksInPhase[junction],
-      order: ["hold", `phase ${PHASES[orderPhase]}`, `wave ${PHASES[orderPhase]} +${delay}`, "auto"][verb],
-    })),
+    junctions: Array.from(city.ticksInPhase, (ticksInPhase, junction) => {
+      const { phase, clearLeft, verb, orderPhase, delay } = city.signals;
+      const ordered = PHASES[orderPhase[junction]];
+      return {
+        phase: clearLeft[junction] ? ALL_RED : phase[junction],
+        ticksInPhase,
+        order: ["hold", `phase ${ordered}`, `wave ${ordered} +${delay[junction]}`, "auto"][verb[junction]],
+      };
+    }),
     links: city.links.map(({ queue, fullTicks, inRing }) => ({ queue, full: fullTicks > 0, inRing: inRing !== 0 })),
     cars: city.cars
       .slice(0, city.carCount)

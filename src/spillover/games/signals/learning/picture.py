@@ -22,10 +22,11 @@ def picture(state: State) -> Pixels:
     for junction in range(JUNCTIONS):
         corner = _centre(junction) - HALF_JUNCTION * (1 + 1j)
         raster.box(corner.real, corner.imag, 2 * HALF_JUNCTION, 2 * HALF_JUNCTION, SEAT_COLOURS[OWNERS[junction]])
-    for junction, signal in enumerate(state.signals):
+    signals = state.signals
+    for junction in range(JUNCTIONS):
         for side, outwards in enumerate(HEADINGS):
-            served = not signal.clear_left and side % 2 == (signal.phase >= c.EWG)
-            colour = (LEFT_ARROW if signal.phase in (c.NSL, c.EWL) else GREEN) if served else RED
+            served = not signals.clear_left[junction] and side % 2 == (signals.phase[junction] >= c.EWG)
+            colour = (LEFT_ARROW if signals.phase[junction] in (c.NSL, c.EWL) else GREEN) if served else RED
             lamp = _centre(junction) + outwards * (HALF_JUNCTION - 3 - LANE_OFFSET * 1j)
             raster.disc(lamp.real, lamp.imag, 2.5, colour)
     return raster.pixels

@@ -43,15 +43,16 @@ def _register(seat: int, player: Player) -> Json:
 
 
 def _orders(number: int, tick: int, turn: Turn[State]) -> Json:
+    signals = turn.state.signals
     standing = [
         {
             "at": name,
             "slot": seat,
-            "verb": c.VERB_NAMES[signal.verb],
-            "phase": c.PHASE_NAMES[signal.order_phase],
-            "delay": signal.delay,
+            "verb": c.VERB_NAMES[signals.verb[junction]],
+            "phase": c.PHASE_NAMES[signals.order_phase[junction]],
+            "delay": signals.delay[junction],
         }
-        for name, seat, signal in zip(JUNCTION_NAMES, OWNERS, turn.state.signals, strict=True)
+        for junction, (name, seat) in enumerate(zip(JUNCTION_NAMES, OWNERS, strict=True))
     ]
     radio = [decision.say for decision in turn.decisions]
     return {"k": "orders", "turn": number, "tick": tick, "orders": standing, "say": radio}

@@ -17,7 +17,6 @@ from spillover.games.signals.rules.traffic import cross_junctions, enter_city, l
 from spillover.kernels import EventLog, clear, copy_into, inlined, kernel, table
 
 RUNS_EAST_WEST = table([link.heading in (EAST, WEST) for link in ALL_LINKS])
-EVERY_LANE = -1
 
 
 @kernel
@@ -28,12 +27,11 @@ def reset(state: State, params: Params, seed: int) -> None:
     copy_into(state.other_rules, params.other_rules)
     other_routes = False
     for junction in range(JUNCTIONS):
-        state.signals[junction].verb = c.AUTO
+        state.signals.verb[junction] = c.AUTO
         for gate in range(GATES):
             state.routes[junction, gate] = params.routes[junction, gate]
             other_routes |= params.routes[junction, gate] != ORIGINAL_ROUTES[junction, gate]
     state.routing = other_routes
-    state.unsettled = EVERY_LANE
     for link in range(LINKS):
         lanes, lane, length = state.lanes, LINK_LANE[link], link_length(state.rules, link)
         lanes.length[lane], lanes.first_cell[lane], lanes.all_cells[lane] = length, 1 << length - 1, (1 << length) - 1
@@ -51,8 +49,8 @@ def link_length(rules: PublicRules, link: int) -> int:
 @kernel
 def tick(state: State, log: EventLog | None) -> bool:
     state.tick += 1
-    run_signals(state, log)
-    cross_junctions(state, log)
+    lights = run_signals(state, log)
+    cross_junctions(state, lights, log)
     any_rolled = roll(state.lanes)
     leave_city(state, log)
     any_entered = enter_city(state, log)

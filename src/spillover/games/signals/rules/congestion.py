@@ -16,8 +16,9 @@ from spillover.games.signals.city import (
 )
 from spillover.games.signals.constants import NONE
 from spillover.games.signals.records import Lanes, State
-from spillover.games.signals.rules.lane_sets import contains, lanes_reaching, take_lowest
+from spillover.games.signals.rules.lane_sets import by_gate, by_lane, contains, take_lowest
 from spillover.kernels import EventLog, emit, i64, inlined, kernel, popcount
+from spillover.kernels.lanes import bits, store
 
 INNER_LANES = ~sum(1 << lane for lane in ENTRY_LANE.tolist())
 
@@ -26,10 +27,8 @@ INNER_LANES = ~sum(1 << lane for lane in ENTRY_LANE.tolist())
 def count_waiting(state: State) -> None:
     """By lane and by gate. The sums by seat are made only when they are wanted."""
     lanes, gates = state.lanes, state.gates
-    for lane in range(APPROACH_LANES):
-        lanes.wait_ticks[lane] += lanes.queue[lane]
-    for gate in range(GATES):
-        gates.wait_ticks[gate] += gates.queued[gate]
+    store(lanes.wait_ticks, by_lane(lanes.wait_ticks) + by_lane(lanes.queue))
+    store(gates.wait_ticks, by_gate(gates.wait_ticks) + by_gate(gates.queued))
 
 
 @kernel
@@ -59,9 +58,9 @@ def measure_spillback(state: State, log: EventLog | None) -> None:
     lanes = state.lanes
     if log is not None:
         report_spillback(lanes, log)
-    for lane in range(APPROACH_LANES):
-        lanes.full_ticks[lane] = (lanes.full_ticks[lane] + 1) * is_full(lanes, lane)
-    full = lanes_reaching(lanes.full_ticks, 1)
+    are_full = by_lane(lanes.taken) == by_lane(lanes.all_cells)
+    store(lanes.full_ticks, (by_lane(lanes.full_ticks) + 1) * are_full)
+    full = bits(are_full)
     state.spillbacks += popcount(full & ~state.full)
     state.spillback_ticks += full != 0
     state.full = full
@@ -89,10 +88,10 @@ def look_for_ring(state: State, log: EventLog | None) -> None:
     only through a lane that has just become stuck and leads into a loop.
     """
     lanes, ring_ticks = state.lanes, state.other_rules.ring_ticks
-    stuck = lanes_reaching(lanes.full_ticks, ring_ticks) & INNER_LANES
-    newly_stuck = stuck & ~lanes_reaching(lanes.full_ticks, ring_ticks + 1)
+    newly_stuck = bits(by_lane(lanes.full_ticks) == ring_ticks) & INNER_LANES
     while newly_stuck:
         lane, newly_stuck = take_lowest(newly_stuck)
+        stuck = bits(by_lane(lanes.full_ticks) >= ring_ticks) & INNER_LANES
         if loop_ahead(lanes, stuck, lane):
             record_ring(state, stuck, log)
     state.gridlock_ticks += state.ring != 0

@@ -1,13 +1,13 @@
 """The only chance in Signals: where and when cars turn up, and where they are going."""
 
 from spillover.games.signals import constants as c
-from spillover.games.signals.city import GATE_JUNCTION, GATE_QUEUE, GATES, opposite_gate
+from spillover.games.signals.city import ENTRY_LANE, GATE_JUNCTION, GATE_QUEUE, GATES, opposite_gate
 from spillover.games.signals.constants import NONE
 from spillover.games.signals.records import TICKS_DRAWN_AT_ONCE, Params, State
-from spillover.games.signals.rules.lane_sets import lanes_reaching, take_lowest
+from spillover.games.signals.rules.lane_sets import by_gate, take_lowest
 from spillover.kernels import EventLog, clear, emit, i64, inlined, kernel, u32, u64
+from spillover.kernels.lanes import bits
 
-EVERY_GATE = (1 << GATES) - 1
 PIECE_BITS = 21
 PIECE = u64((1 << PIECE_BITS) - 1)
 MIDDLE_PLACE, HIGH_PLACE = (u64((1 << PIECE_BITS * place) % 1000) for place in (1, 2))
@@ -30,14 +30,16 @@ def gates_with_arrivals(state: State) -> int:
     since_drawn = (state.tick - 1) % TICKS_DRAWN_AT_ONCE
     if since_drawn == 0:
         draw_ahead(state, state.seed, state.tick)
-    return ~lanes_reaching(state.gates.draws, demand_permille(state)) >> GATES * since_drawn & EVERY_GATE
+    return bits(by_gate(state.gates.draws, GATES * since_drawn) < demand_permille(state))
 
 
 @inlined
 def draw_ahead(state: State, seed: int, first_tick: int) -> None:
     """The draws depend on nothing that happens, so several ticks' worth are made in one vector loop."""
     for draw in range(TICKS_DRAWN_AT_ONCE * GATES):
-        state.gates.draws[draw] = modulo_1000(mix64(seed, draw % GATES, first_tick + draw // GATES))
+        state.gates.draws[draw] = folded(mix64(seed, draw % GATES, first_tick + draw // GATES))
+    for draw in range(TICKS_DRAWN_AT_ONCE * GATES):  # in one long loop, each round would wait for the last
+        state.gates.draws[draw] = u32(state.gates.draws[draw]) % u32(1000)
 
 
 @kernel
@@ -47,10 +49,10 @@ def redraw(state: State, params: Params, seed: int) -> None:
 
 
 @inlined
-def modulo_1000(bits: int) -> int:
-    """Vector units cannot divide 64 bits. Weighing three pieces by their places modulo 1000 fits the sum in 32."""
-    low, middle, high = bits & PIECE, bits >> u64(PIECE_BITS) & PIECE, bits >> u64(2 * PIECE_BITS)
-    return i64(u32(low + middle * MIDDLE_PLACE + high * HIGH_PLACE) % u32(1000))
+def folded(word: int) -> int:
+    """The same modulo 1000, in 30 bits: three pieces, weighed by their places. Vector units cannot divide 64."""
+    low, middle, high = word & PIECE, word >> u64(PIECE_BITS) & PIECE, word >> u64(2 * PIECE_BITS)
+    return low + middle * MIDDLE_PLACE + high * HIGH_PLACE
 
 
 @inlined
@@ -77,6 +79,7 @@ def arrive(state: State, gate: int, log: EventLog | None) -> None:
         place = (i64(gates.admitted[gate]) + gates.queued[gate]) % c.LONGEST_GATE_QUEUE
         gates.cars[gate, place] = new_car(state, destination)
         gates.queued[gate] += 1
+        state.wanted |= 1 << ENTRY_LANE[gate]
         emit(log, c.SPAWN_EVENT, (junction, NONE, gate, destination, i64(through_runner)))
 
 
@@ -95,7 +98,7 @@ def new_car(state: State, destination: int) -> int:
 @inlined
 def mix64(seed: int, gate: int, tick: int) -> int:
     """SplitMix64's output for a key made of the three."""
-    bits = (u64(seed) ^ u64(gate) * u64(1_000_003) ^ u64(tick) * u64(6364136223846793005)) + u64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> u64(30)) * u64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> u64(27)) * u64(0x94D049BB133111EB)
-    return bits ^ bits >> u64(31)
+    word = (u64(seed) ^ u64(gate) * u64(1_000_003) ^ u64(tick) * u64(6364136223846793005)) + u64(0x9E3779B97F4A7C15)
+    word = (word ^ word >> u64(30)) * u64(0xBF58476D1CE4E5B9)
+    word = (word ^ word >> u64(27)) * u64(0x94D049BB133111EB)
+    return word ^ word >> u64(31)

@@ -17,12 +17,13 @@ def update_hash(state: State) -> None:
     if state.tick == 0:
         state.hash = FIRST_HASH
         return
-    running = state.hash
+    running, signals = state.hash, state.signals
     for junction in range(JUNCTIONS):
-        signal = state.signals[junction]
-        running = fold(fold(running, signal.phase), signal.clear_left)
-        running = fold(fold(running, ticks_in_phase(state, signal)), signal.requested)
-        running = fold(fold(fold(running, signal.verb), signal.order_phase), signal.delay)
+        running = fold(fold(running, signals.phase[junction]), signals.clear_left[junction])
+        running = fold(fold(running, ticks_in_phase(state, junction)), signals.requested[junction])
+        running = fold(
+            fold(fold(running, signals.verb[junction]), signals.order_phase[junction]), signals.delay[junction]
+        )
     for link in range(LINKS):
         running = fold(
             fold(running, taken_from_first_cell(state.lanes, LINK_LANE[link])), state.lanes.queue[LINK_LANE[link]]

@@ -1,125 +1,127 @@
 """Orders, and the signals that carry them out."""
 
-import numpy as np
-
 from spillover.games.signals import constants as c
-from spillover.games.signals.city import OWN_JUNCTION, OWNER, approach_of, junction_of, lane_into
+from spillover.games.signals.city import JUNCTIONS, OWN_JUNCTION, OWNED, approach_of, junction_of, lane_into
 from spillover.games.signals.constants import NONE
-from spillover.games.signals.records import Action, Signal, State
-from spillover.games.signals.rules.lane_sets import lanes_of, lanes_reaching
-from spillover.kernels import EventLog, emit, i64, inlined, lowest_bit, table
+from spillover.games.signals.records import Action, State
+from spillover.games.signals.rules.lane_sets import Vector, by_junction, by_lane, contains, lanes_of, take_lowest
+from spillover.kernels import EventLog, emit, i64, inlined, kernel, lowest_bit, popcount, table
+from spillover.kernels.lanes import bits, store, where
 
-
-def _next_result(shut: int, wants_change: int, result: int) -> int:
-    """How an order has fared after a tick. Kernels look it up in NEXT_RESULT."""
-    if shut or result == c.OVERRIDDEN:
-        return result
-    if wants_change:
-        return c.DEFERRED
-    return c.REPAIRED if result == c.REPAIRED else c.RAN
-
-
-NEXT_RESULT = table(np.fromfunction(np.vectorize(_next_result), (2, 2, len(c.RESULT_NAMES))), np.uint8)
+LAST_PHASE = c.PHASES - 1
+OWN_JUNCTIONS = table([sum(1 << junction for junction in owned) for owned in OWNED])  # sets, by seat
 
 
 @inlined
 def install_orders(state: State, seat: int, action: Action) -> bool:
     """Replace the standing orders that the action gives. Tells whether a delay had to be shortened."""
-    longest_delay, shortened = state.rules.turn_ticks - c.DELAY_MARGIN, False
+    signals, longest_delay, shortened = state.signals, state.rules.turn_ticks - c.DELAY_MARGIN, False
     state.orders_rejected[seat] += action.rejected
     for own in range(c.SIGNALS_PER_SEAT):
         junction = OWN_JUNCTION[seat, own]
-        signal = state.signals[junction]
         if action.rank[own]:
-            signal.verb, signal.order_phase = action.verb[own], action.phase[own]
-            signal.delay = min(action.delay[own], longest_delay)
-            signal.order_age = 0
-            signal.last_result = c.REPAIRED if action.repaired[own] else c.UNKNOWN
+            signals.verb[junction], signals.order_phase[junction] = action.verb[own], action.phase[own]
+            signals.delay[junction] = min(action.delay[own], longest_delay)
+            signals.order_age[junction] = 0
+            signals.last_result[junction] = c.REPAIRED if action.repaired[own] else c.UNKNOWN
             shortened |= action.delay[own] > longest_delay
-            state.unsettled |= lanes_of(junction)
         else:
-            signal.order_age += 1
+            signals.order_age[junction] += 1
     return shortened
 
 
 @inlined
-def run_signals(state: State, log: EventLog | None) -> None:
-    """A signal is *settled* once it shows what its order will go on wishing for. Running it again would change
-    nothing, so it is passed over until it gets a new order or one of its head cars starves."""
-    starved = lanes_reaching(state.lanes.blocked_by_phase, state.rules.max_red_ticks)
-    to_run, unsettled = state.unsettled | starved, 0
-    while to_run:
-        junction = junction_of(lowest_bit(to_run))
-        lanes = lanes_of(junction)
-        to_run &= ~lanes
-        unsettled |= 0 if run_signal(state, junction, starved & lanes, log) else lanes
-    state.unsettled = unsettled
+def run_signals(state: State, log: EventLog | None) -> Vector:
+    """One tick of every signal at once. Gives the phase in force at each, or ALL_RED."""
+    signals, starved = state.signals, begin_overrides(state)
+    phase, overridden = by_junction(signals.phase), by_junction(signals.override_left) > 0
+    wish = where(overridden, by_junction(signals.override_phase), wish_of_orders(state))
+    store(signals.requested, wish)
+    store(signals.override_left, by_junction(signals.override_left) - overridden)
+
+    had_its_green = state.tick - by_junction(signals.phase_since) >= state.rules.min_green_ticks
+    shut = (by_junction(signals.clear_left) > 0) | (wish != phase) & had_its_green
+    deferred = (wish != phase) & ~shut
+    changed = run_clearances(state, shut, wish)
+    note_results(state, overridden, shut, deferred)
+    state.deferred_switches += popcount(bits(deferred))
+    if log is not None:
+        report_signals(state, starved, changed, bits(deferred), phase, log)
+    return where(shut, c.ALL_RED, phase)
 
 
 @inlined
-def run_signal(state: State, junction: int, starved: int, log: EventLog | None) -> bool:
-    """One tick of one signal. Tells whether it has settled."""
-    signal = state.signals[junction]
-    if run_override(state, junction, starved, log):
-        wish, may_change = i64(signal.override_phase), True
-    elif signal.verb == c.AUTO:
-        wish, may_change = auto_phase(state, junction), True
-    else:
-        may_change = (signal.verb == c.WAVE) & (state.turn_tick < signal.delay)
-        wish = i64(signal.phase if (signal.verb == c.HOLD) | may_change else signal.order_phase)
-    signal.requested = wish
-
-    wants_change = wish != signal.phase
-    had_its_green = ticks_in_phase(state, signal) >= state.rules.min_green_ticks
-    shut = (signal.clear_left > 0) | (wants_change & had_its_green)
-    run_clearance(state, junction, shut, log)
-    deferred = wants_change & (not shut)
-    state.deferred_switches += deferred
-    if deferred:
-        emit(log, c.DEFERRED_EVENT, (junction, NONE, NONE, wish))
-    signal.last_result = NEXT_RESULT[i64(shut), i64(wants_change), signal.last_result]
-    light = c.ALL_RED if shut else signal.phase
-    for approach in range(4):
-        state.lanes.light[lane_into(junction, approach)] = light
-    return not (may_change | wants_change | shut)
-
-
-@inlined
-def run_override(state: State, junction: int, starved: int, log: EventLog | None) -> bool:
-    """Tells whether a starved car's phase overrides the order in this tick."""
-    signal = state.signals[junction]
-    if signal.override_left:
-        signal.override_left -= 1
-    elif starved:
+def begin_overrides(state: State) -> int:
+    """A junction's first starved car forces its phase, unless another's is being forced. Gives their lanes."""
+    signals, begun = state.signals, 0
+    starved = bits(by_lane(state.lanes.blocked_by_phase) >= state.rules.max_red_ticks)
+    while starved:
         lane = lowest_bit(starved)
-        signal.override_phase, signal.override_left = state.lanes.front_phase[lane], state.rules.min_green_ticks
-        state.starvations += 1
-        emit(log, c.STARVE_EVENT, (junction, NONE, NONE, approach_of(lane), i64(signal.override_phase)))
-    else:
-        return False
-    signal.last_result = c.OVERRIDDEN
-    return True
+        junction = junction_of(lane)
+        starved &= ~lanes_of(junction)
+        if not signals.override_left[junction]:
+            signals.override_phase[junction] = state.lanes.front_phase[lane]
+            signals.override_left[junction] = state.rules.min_green_ticks + 1  # with this tick
+            state.starvations += 1
+            begun |= 1 << lane
+    return begun
 
 
 @inlined
-def run_clearance(state: State, junction: int, shut: bool, log: EventLog | None) -> None:
-    """Begin or continue a shut junction's all-red, which lasts at least a tick. Its last wish becomes the phase.
+def wish_of_orders(state: State) -> Vector:
+    signals, verb = state.signals, by_junction(state.signals.verb)
+    holding = (verb == c.HOLD) | (verb == c.WAVE) & (state.turn_tick < by_junction(signals.delay))
+    store(signals.requested, where(holding, by_junction(signals.phase), by_junction(signals.order_phase)))
+    on_auto = bits(verb == c.AUTO)
+    while on_auto:
+        junction, on_auto = take_lowest(on_auto)
+        signals.requested[junction] = auto_phase(state, junction)
+    return by_junction(signals.requested)
 
-    Which signals change is too random for a processor to predict, so conditions here multiply rather than branch.
+
+@inlined
+def run_clearances(state: State, shut: Vector, wish: Vector) -> int:
+    """Begin or continue each shut junction's all-red, which lasts at least a tick. Its last wish becomes the phase.
+
+    Gives the set of those where it does so now.
     """
-    signal = state.signals[junction]
-    signal.clear_left += shut * ((signal.clear_left == 0) * max(state.rules.clear_ticks, 1) - 1)
-    changes = shut & (signal.clear_left == 0)
-    if changes:
-        emit(log, c.PHASE_CHANGE_EVENT, (junction, NONE, NONE, i64(signal.phase), i64(signal.requested)))
-    signal.phase ^= changes * (signal.phase ^ signal.requested)
-    signal.phase_since += changes * ticks_in_phase(state, signal)
-    state.phase_changes[OWNER[junction]] += changes
+    signals, clear_left = state.signals, by_junction(state.signals.clear_left)
+    clear_left = where(shut & (clear_left == 0), max(state.rules.clear_ticks, 1), clear_left) - shut
+    changes = shut & (clear_left == 0)
+    store(signals.clear_left, clear_left)
+    store(signals.phase, where(changes, wish, by_junction(signals.phase)))
+    store(signals.phase_since, where(changes, state.tick, by_junction(signals.phase_since)))
+    changed = bits(changes)
+    for seat in range(c.SEATS):
+        state.phase_changes[seat] += popcount(changed & OWN_JUNCTIONS[seat])
+    return changed
 
 
 @inlined
-def ticks_in_phase(state: State, signal: Signal) -> int:
-    return state.tick - signal.phase_since
+def note_results(state: State, overridden: Vector, shut: Vector, deferred: Vector) -> None:
+    """How each order has fared. An override shows until the next order."""
+    so_far = where(overridden, c.OVERRIDDEN, by_junction(state.signals.last_result))
+    latest = where(deferred, c.DEFERRED, where(so_far == c.REPAIRED, so_far, c.RAN))
+    store(state.signals.last_result, where(shut | (so_far == c.OVERRIDDEN), so_far, latest))
+
+
+@kernel
+def report_signals(state: State, starved: int, changed: int, deferred: int, before: Vector, log: EventLog) -> None:
+    for junction in range(JUNCTIONS):
+        wish = i64(state.signals.requested[junction])
+        if starved & lanes_of(junction):
+            emit(
+                log, c.STARVE_EVENT, (junction, NONE, NONE, approach_of(lowest_bit(starved & lanes_of(junction))), wish)
+            )
+        if contains(changed, junction):
+            emit(log, c.PHASE_CHANGE_EVENT, (junction, NONE, NONE, i64(before[junction]), wish))
+        if contains(deferred, junction):
+            emit(log, c.DEFERRED_EVENT, (junction, NONE, NONE, wish))
+
+
+@inlined
+def ticks_in_phase(state: State, junction: int) -> int:
+    return state.tick - state.signals.phase_since[junction]
 
 
 @inlined
@@ -133,7 +135,7 @@ def auto_phase(state: State, junction: int) -> int:
     for approach in range(4):
         lane = lane_into(junction, approach)
         pressures += pressure(state.lanes.queue[lane], state.lanes.front_phase[lane], state.rules.green_cap)
-    return busiest_phase(pressures, state.signals[junction].phase, state.rules.switch_margin)
+    return busiest_phase(pressures, state.signals.phase[junction], state.rules.switch_margin)
 
 
 @inlined
@@ -148,8 +150,8 @@ def pressure(queue: int, phase: int, green_cap: int) -> int:
 @inlined
 def busiest_phase(pressures: int, present: int, switch_margin: int) -> int:
     """The first phase of the highest value, if that beats the present phase by the margin."""
-    best, best_value = 0, pressures & 0xFF
-    for phase in range(1, c.PHASES):
-        value = pressures >> 8 * phase & 0xFF
-        best, best_value = phase if value > best_value else best, max(value, best_value)
-    return best if best_value >= (pressures >> 8 * present & 0xFF) + switch_margin else i64(present)
+    best = 0
+    for phase in range(c.PHASES):  # with the phase below its value, one `max` finds both, and needs no branch
+        best = max(best, (pressures >> 8 * phase & 0xFF) * c.PHASES + LAST_PHASE - phase)
+    wins = best // c.PHASES >= (pressures >> 8 * present & 0xFF) + switch_margin
+    return present + wins * (LAST_PHASE - best % c.PHASES - present)

@@ -4,12 +4,12 @@ import numpy as np
 
 from spillover.games.signals import constants as c
 from spillover.games.signals.city import APPROACH_LANES, GATE_QUEUE, GATES, JUNCTIONS, LANE_LINK, LINK_LANE, LINKS
-from spillover.games.signals.records import Car, Signal, State
+from spillover.games.signals.records import Car, Signals, State
 from spillover.games.signals.rules.congestion import network_wait_ticks, seat_wait_ticks
 from spillover.games.signals.rules.lane_sets import contains
 from spillover.games.signals.rules.lights import ticks_in_phase
 from spillover.games.signals.rules.traffic import stops_at
-from spillover.kernels import Record, clear, copy_into, i64, inlined, integer, integers, kernel, nested_array
+from spillover.kernels import Record, clear, copy_into, i64, inlined, integer, integers, kernel, nested, nested_array
 
 
 class PlainCar(Record):
@@ -44,7 +44,7 @@ class PlainGate(Record):
 class Snapshot(Record):
     network_wait_ticks = integer(np.int32)
     seat_wait_ticks = integers(np.int32, c.SEATS)
-    signals = nested_array(Signal, JUNCTIONS)
+    signals = nested(Signals)
     ticks_in_phase = integers(np.int16, JUNCTIONS)
     links = nested_array(PlainLink, LINKS)
     gates = nested_array(PlainGate, GATES)
@@ -58,9 +58,9 @@ def take_snapshot(state: State, snapshot: Snapshot) -> None:
     snapshot.network_wait_ticks = network_wait_ticks(state)
     for seat in range(c.SEATS):
         snapshot.seat_wait_ticks[seat] = seat_wait_ticks(state, seat)
+    copy_into(snapshot.signals, state.signals)
     for junction in range(JUNCTIONS):
-        copy_into(snapshot.signals[junction], state.signals[junction])
-        snapshot.ticks_in_phase[junction] = ticks_in_phase(state, state.signals[junction])
+        snapshot.ticks_in_phase[junction] = ticks_in_phase(state, junction)
     for link in range(LINKS):
         unpack_link(state, LINK_LANE[link], snapshot.links[link])
     for gate in range(GATES):

@@ -16,6 +16,7 @@ from spillover.games.signals.city import (
     ENTRY_LANE,
     GATE_JUNCTION,
     GATES,
+    LANE_GATE,
     LANE_LINK,
     LANE_OUT,
     LANES,
@@ -26,22 +27,27 @@ from spillover.games.signals.city import (
 )
 from spillover.games.signals.constants import NONE
 from spillover.games.signals.records import Car, Lanes, State
-from spillover.games.signals.rules.lane_sets import lanes_reaching, take_lowest
+from spillover.games.signals.rules.lane_sets import Vector, by_gate, by_lane, contains, for_each_approach, take_lowest
 from spillover.games.signals.rules.lights import serving_phase
 from spillover.kernels import EventLog, emit, i64, inlined, popcount, table, u64
+from spillover.kernels.lanes import bits, store
 
 STOP_LINE = 1  # as a pattern
 STOP_BITS = 4  # enough for the stops of a car with 15 ahead of it: one for each of them
 ONE_STOP_EACH = table(
     [sum(1 << STOP_BITS * car for car in range(cars)) for cars in range(c.LONGEST_LINK + 1)], np.uint64
 )
+PHASE_NEEDED = table(  # by approach and heading
+    [[serving_phase.py_func(approach, move) for move in row] for approach, row in enumerate(MOVEMENT.tolist())],  # type: ignore[attr-defined]
+    np.uint8,
+)
 u16 = cast(Callable[[int], int], np.uint16)
 
 
 @inlined
-def cross_junctions(state: State, log: EventLog | None) -> None:
+def cross_junctions(state: State, lights: Vector, log: EventLog | None) -> None:
     """No two cars that one phase serves want the same lane, so all can be judged before any of them moves."""
-    crossing = with_room_ahead(state, with_green_light(state.lanes))
+    crossing = with_room_ahead(state, with_green_light(state, lights))
     state.crossings += popcount(crossing)
     while crossing:
         lane, crossing = take_lowest(crossing)
@@ -49,14 +55,12 @@ def cross_junctions(state: State, log: EventLog | None) -> None:
 
 
 @inlined
-def with_green_light(lanes: Lanes) -> int:
+def with_green_light(state: State, lights: Vector) -> int:
     """The lanes whose head car has its phase. The other head cars at open junctions count a tick of red."""
-    for lane in range(APPROACH_LANES):
-        has_head = lanes.taken[lane] & STOP_LINE != 0
-        served = lanes.light[lane] == lanes.front_phase[lane]
-        lanes.has_green[lane] = has_head & served
-        lanes.blocked_by_phase[lane] += has_head & (lanes.light[lane] != c.ALL_RED) & (not served)
-    return lanes_reaching(lanes.has_green, 1)
+    lanes, light = state.lanes, for_each_approach(lights)
+    has_head, served = by_lane(lanes.taken) & STOP_LINE != 0, light == by_lane(lanes.front_phase)
+    store(lanes.blocked_by_phase, by_lane(lanes.blocked_by_phase) + (has_head & ~served & (light != c.ALL_RED)))
+    return bits(has_head & served)
 
 
 @inlined
@@ -86,8 +90,7 @@ def cross(state: State, lane: int, log: EventLog | None) -> None:
     note_front_car(state, lane)
     join_lane(state, next_lane, slot)
     lanes.arriving[next_lane] = lanes.first_cell[next_lane]
-    if next_lane < APPROACH_LANES:
-        note_front_car(state, next_lane)
+    note_front_car(state, next_lane)
 
 
 @inlined
@@ -134,9 +137,8 @@ def roll(lanes: Lanes) -> bool:
 
 @inlined
 def leave_city(state: State, log: EventLog | None) -> None:
-    lanes, leaving = state.lanes, 0
-    for gate in range(GATES):
-        leaving |= (lanes.taken[APPROACH_LANES + gate] & STOP_LINE) << gate
+    lanes = state.lanes
+    leaving = bits(by_gate(lanes.taken, APPROACH_LANES) & STOP_LINE != 0)
     while leaving:
         gate, leaving = take_lowest(leaving)
         lane, junction = APPROACH_LANES + gate, i64(GATE_JUNCTION[gate])
@@ -158,16 +160,20 @@ def leave_city(state: State, log: EventLog | None) -> None:
 @inlined
 def enter_city(state: State, log: EventLog | None) -> bool:
     """Tells whether any car entered."""
-    lanes, gates, entering = state.lanes, state.gates, 0
-    for gate in range(GATES):
-        entering |= i64((gates.queued[gate] > 0) & (not first_cell_is_taken(lanes, ENTRY_LANE[gate]))) << gate
+    lanes, gates = state.lanes, state.gates
+    entering = state.wanted & bits(by_lane(lanes.taken) & by_lane(lanes.first_cell) == 0)
     any_entered = entering != 0
+    if log is not None:
+        for gate in range(GATES):
+            if contains(entering, ENTRY_LANE[gate]):
+                emit(log, c.ENTER_EVENT, (i64(GATE_JUNCTION[gate]), link_of(ENTRY_LANE[gate]), gate))
     while entering:
-        gate, entering = take_lowest(entering)
-        lane, slot = ENTRY_LANE[gate], gates.cars[gate, gates.admitted[gate] % c.LONGEST_GATE_QUEUE]
-        emit(log, c.ENTER_EVENT, (i64(GATE_JUNCTION[gate]), link_of(lane), gate))
+        lane, entering = take_lowest(entering)
+        gate = LANE_GATE[lane]
+        slot = gates.cars[gate, gates.admitted[gate] % c.LONGEST_GATE_QUEUE]
         gates.admitted[gate] += 1
         gates.queued[gate] -= 1
+        state.wanted ^= (gates.queued[gate] == 0) << lane
         state.cars[slot].earlier_stops = state.cars[slot].due != state.tick
         join_lane(state, lane, slot)
         lanes.taken[lane] |= lanes.first_cell[lane]
@@ -181,16 +187,23 @@ def join_lane(state: State, lane: int, slot: int) -> None:
     car.earlier_wait += state.tick - car.due
     car.lane, car.ticket, car.due = lane, lanes.joined[lane], state.tick + lanes.length[lane]
     lanes.cars[lane, car.ticket % c.LONGEST_LINK] = slot
+    lanes.headings[lane, car.ticket % c.LONGEST_LINK] = state.routes[junction_ahead(lane), car.destination]
     lanes.joined[lane] += 1
 
 
 @inlined
 def note_front_car(state: State, lane: int) -> None:
     """Look up where the lane's front car goes next. An empty lane gets a stale answer, which nothing reads."""
-    lanes, junction, approach = state.lanes, junction_of(lane), approach_of(lane)
-    heading = state.routes[junction, state.cars[front_slot(lanes, lane)].destination]
-    lanes.front_heading[lane], lanes.front_next_lane[lane] = heading, LANE_OUT[junction, heading]
-    lanes.front_phase[lane] = serving_phase(approach, MOVEMENT[approach, heading])
+    lanes = state.lanes
+    heading = lanes.headings[lane, lanes.departed[lane] % c.LONGEST_LINK]
+    lanes.front_heading[lane], lanes.front_next_lane[lane] = heading, LANE_OUT[junction_ahead(lane), heading]
+    lanes.front_phase[lane] = PHASE_NEEDED[approach_of(lane), heading]
+
+
+@inlined
+def junction_ahead(lane: int) -> int:
+    """An exit has none. Any will do for it, and that spares a branch that no processor can predict."""
+    return junction_of(lane % APPROACH_LANES)
 
 
 @inlined
