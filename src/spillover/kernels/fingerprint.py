@@ -49,8 +49,10 @@ def _describe(value: object, visited: set[int]) -> Iterator[object]:
             yield from _describe((getattr(value, "fields", None), tuple(value)), visited)
     elif isinstance(value, enum.EnumType):
         yield value.__members__
+    elif isinstance(value, type) and issubclass(value, tuple):
+        yield value, getattr(value, "_fields", None)
     else:
-        yield value.__name__ if isinstance(value, ModuleType) else value, getattr(value, "_fields", None)
+        yield value.__name__ if isinstance(value, ModuleType) else value
 
 
 def _describe_function(function: FunctionType, visited: set[int]) -> Iterator[object]:
