@@ -78,7 +78,9 @@ def test_the_examples_run(page, tmp_path):
 def test_every_command_in_the_docs_parses_even_one_that_cannot_be_run_here():
     commands = [arguments for page in PAGES for arguments in commands_of(page).values()]
     assert any(arguments[0] == "serve" for arguments in commands)
-    commands += [line.split() for line in re.findall(r"  spillover (.*)", WHERE_TO_START)]
+    first_steps = re.findall(r"  spillover (.*)", WHERE_TO_START)
+    assert all(f"`spillover {line}`" in PAGES[0].read_text(encoding="utf-8") for line in first_steps)
+    commands += map(str.split, first_steps)
     for arguments in commands:
         command = typer.main.get_command(build_app())
         while hasattr(command, "commands"):
