@@ -85,10 +85,18 @@ class PortableLibrary(JITCodeLibrary):
         self._finalized = True
 
 
+class _Arguments(tuple[Any, ...]):
+    """Numba spells out the arguments' types for every pass's log, which for large records is slow."""
+
+    def __repr__(self) -> str:
+        return "(...)"
+
+
 class RoutineCompiler(Compiler):
     def define_pipelines(self) -> Any:
         state = self.state
         # Code is linked by name, and many closures share one.
         state.func_id.func_qualname = f"{state.func_id.func_name}.{MARK}{fingerprint(state.func_id.func, state.args)}"
         state.library, state.flags.no_compile = PortableLibrary(state.func_id.func_qualname), True
+        state.args = _Arguments(state.args)
         return super().define_pipelines()
