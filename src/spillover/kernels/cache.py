@@ -1,5 +1,6 @@
 """Compiled code, kept in the user's cache folder. The user's own Numba code is cached as before."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -60,6 +61,9 @@ def compiled_once(name: str, build: Callable[[], Compiled]) -> Compiled:
         if stored is not None:
             return pickle.loads(stored)  # type: ignore[no-any-return]
         compile_log.info("Compiling %s", name)
+        if gc.isenabled():  # it would sweep Numba's many objects again and again
+            gc.disable()
+            held.callback(gc.enable)
         code = build()
         if not getattr(code, "holds_addresses", False):
             with suppress(pickle.PicklingError, AttributeError):  # it returns a class that no other process can find
