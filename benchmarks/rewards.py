@@ -9,17 +9,16 @@ import numpy as np
 
 import spillover
 from spillover.games import find_game
-from spillover.testing.replies import sound_value
 from spillover.util.intervals import mean_with_interval
 from tests.support.model_server import view_in
 
 # The variant, positions to grade, and episodes to play by the best of some random replies.
-GAMES = {"contagion": ("fog", 300, 30), "signals": ("grid4x4", 150, 30), "ecos": ("standard", 60, 8)}
+GAMES = {"contagion": ("fog", 300, 30), "signals": ("grid4x4", 150, 20), "ecos": ("standard", 60, 20)}
 CANDIDATES, TIMED, OWN_EPISODES = 16, 20, 6
 
 
 def random_reply(game, messages, chance):
-    return json.dumps(sound_value(game.briefing.reply_schema(view_in(messages)), chance) | {"say": "", "notes": ""})
+    return json.dumps(spillover.bot(game.name, "random", seed=chance.randrange(2**31))(view_in(messages)))
 
 
 def milliseconds_to_grade(game, rows):

@@ -117,13 +117,11 @@ def test_no_delay_is_too_long_for_a_short_turn(name):
     assert not any(decision.corrected for turn in episode.decisions for decision in turn)
 
 
-@pytest.mark.slow
 def test_the_expert_leaves_the_compiler_no_freedom_in_rounding():
     """LLVM fuses or reorders arithmetic only where a flag or `fmuladd` allows it. Maths libraries differ too."""
     signature = tuple(map(numba.typeof, (Seen().raw, 0, TUNING)))
-    best_order.compile(signature)
-    code = best_order.inspect_llvm(signature)
-    assert re.search(r"fmul <\d+ x float>|fmul float", code)
+    code = str(best_order.routine(signature).module())
+    assert "fmul float" in code
     assert not re.findall(
         r"\b(?:fast|contract|reassoc|arcp|afn|nnan|ninf|nsz)\b|fmuladd|llvm\.(?:fma|pow|exp|log)", code
     )
