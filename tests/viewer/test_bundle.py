@@ -139,6 +139,11 @@ def test_more_replays_of_one_game_open_by_address_drop_and_back_each_in_its_own_
         assert is_verified(loaded(page))
         return tick_of(page), int(page.get_attribute(".inspector input", "max"))
 
+    def old_board_is_freed():
+        page.wait_for_timeout(50)
+        page.request_gc()
+        return page.evaluate("oldBoard.deref() === undefined")
+
     address = f"{viewer}#{publish(first)}&t=2" if mark == "#" else f"{viewer}?{publish(first)}#t=2"
     page = visit(address, reduced_motion="reduce")
     assert shown() == (2, 2)
@@ -148,8 +153,7 @@ def test_more_replays_of_one_game_open_by_address_drop_and_back_each_in_its_own_
     page.evaluate("() => { window.oldBoard = new WeakRef(document.querySelector('.stage')); }")
     drop(page, dropped)
     assert shown() == (0, 4)
-    page.request_gc()
-    assert page.evaluate("oldBoard.deref() === undefined")
+    assert any(old_board_is_freed() for _ in range(40))  # a timer or a frame that is still due may hold it
     assert (page.url.removesuffix("#t=0"), page.get_by_text("Copy link").count()) == (viewer, 0)
     for earlier in (3, 3), (2, 2):
         page.go_back()
