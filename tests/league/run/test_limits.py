@@ -20,8 +20,11 @@ def test_a_limit_that_cannot_cover_one_call_is_refused_before_any_is_sent(league
     assert not server.received
 
 
-def test_it_stops_once_the_first_answers_show_that_no_block_can_be_finished(league):
-    with ModelServer(lambda request: Says(REPLY, tokens=(2000, 9000))) as server:
+@pytest.mark.parametrize("delay_of_one", [0, 0.5])
+def test_it_stops_once_the_first_answers_show_that_no_block_can_be_finished(league, delay_of_one):
+    """An episode whose answer comes after the others have stopped could be paid for, but alone it is worth nothing."""
+    delays = iter([delay_of_one])
+    with ModelServer(lambda request: Says(REPLY, tokens=(2000, 9000), delay=next(delays, 0))) as server:
         league.write('game = "contagion"\nreferences = false\nseeds = 5\n' + player(server, "m", *A_DIME_A_CALL))
         assert "To finish another seed takes about $10." in league.run("--max-cost", 4)
         assert len(server.received) <= 8

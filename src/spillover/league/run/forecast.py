@@ -65,6 +65,8 @@ class Block:
 
     seatings: Counter[tuple[str, str]] = field(default_factory=Counter)
     paid: float = 0.0
+    why_given_up: str = ""
+    """Once one episode has stopped for the limit, the rest might fit it, but could no longer make a whole block."""
 
 
 class Forecast:
@@ -96,10 +98,13 @@ class Forecast:
 
     def check_worth_going_on(self, fixture: Fixture) -> None:
         """CostLimitError once the answers show that the limit will cut this episode's block short."""
-        if self.account.limit is not None:
-            blocks = [block for seed, block in self._open.items() if seed <= fixture.seed]
-            if self._needed(blocks, 1 / MARGIN) > self.account.left:
-                raise CostLimitError(self._shortfall(self._open[fixture.seed], 1))
+        if self.account.limit is None:
+            return
+        own, blocks = self._open[fixture.seed], [block for seed, block in self._open.items() if seed <= fixture.seed]
+        if not own.why_given_up and self._needed(blocks, 1 / MARGIN) > self.account.left:
+            own.why_given_up = self._shortfall(own, 1)
+        if own.why_given_up:
+            raise CostLimitError(own.why_given_up)
 
     def learn(self, fixture: Fixture, player: str, cost: float | None, *, is_retry: bool) -> None:
         if cost is not None and (rate := self.rates.get((fixture.contest, player))):
