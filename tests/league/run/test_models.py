@@ -184,7 +184,7 @@ def provider(monkeypatch):
 @pytest.mark.slow
 def test_the_example_of_four_models_on_three_games_keeps_to_one_budget(league, provider):
     plan = (EXAMPLES / "models.toml").read_text().replace("http://127.0.0.1:8000/v1", provider.url())
-    league.write(plan.replace("[games.ecos]", "[games.ecos]\nconfig.generations = 1"))  # its references are slow
+    league.write(plan.replace("[games.ecos]", "[games.ecos]\nconfig.generations = 3"))  # its references are slow
     said = league.run("--max-cost", 11)
     standings = league.json("standings", league.out)
     rows = [row for game in standings["games"].values() for row in game]
