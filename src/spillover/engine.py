@@ -13,17 +13,19 @@ A batch leaves out update_hash and the event log, so the rules may depend on nei
 """
 
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
-from spillover.kernels import EventLog, Record, integer
+from spillover.kernels import EventLog, Record, integer, integers, kernel, nested_array
 from spillover.util.validation import whole_number
 
 ALL_PARTS = -1
+LONGEST_STRETCH = 64
 
 
 class BaseState(Record):
@@ -46,11 +48,18 @@ class BaseAction(Record):
     """One seat's choice for a turn. Every field is `int32`, so that it can be stored and sent as flat integers."""
 
     @classmethod
-    def from_integers(cls, integers: tuple[int, ...]) -> Self:
-        return cls.from_bytes(array("i", integers).tobytes())
+    def from_integers(cls, flat: Iterable[int]) -> Self:
+        return cls.from_bytes(array("i", flat).tobytes())
 
     def to_integers(self) -> tuple[int, ...]:
         return tuple(self._memory.cast("i"))
+
+
+class Stretch(Record):
+    """Ticks that are run in one call, since a call from Python takes longer than many a tick."""
+
+    count = integer()
+    hashes = integers(np.uint64, LONGEST_STRETCH)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -107,11 +116,48 @@ class Engine:
         dtype = self.action.dtype
         return [self.action_limits[name] for name in dtype.names or () for _ in range(dtype[name].itemsize // 4)]
 
-    def accepts(self, integers: tuple[int, ...]) -> bool:
+    def accepts(self, flat: tuple[int, ...]) -> bool:
         """Whether these flat integers are an action within the limits."""
-        return len(integers) == len(self.flat_limits) and all(
-            low <= value <= high for value, (low, high) in zip(integers, self.flat_limits, strict=True)
+        return len(flat) == len(self.flat_limits) and all(
+            low <= value <= high for value, (low, high) in zip(flat, self.flat_limits, strict=True)
         )
+
+    @cached_property
+    def install(self) -> Callable[[Any, Sequence[tuple[int, ...]]], list[int]]:
+        """`install(state, actions)` takes every seat's flat integers, and tells for each whether it was corrected."""
+        seats, act = self.seats, self.act
+
+        class Table(BaseAction):
+            actions = nested_array(self.action, seats)
+            corrected = integers(np.int32, seats)
+
+        @kernel
+        def act_all(state: Any, table: Table) -> None:
+            for seat in range(seats):
+                table.corrected[seat] = act(state, seat, table.actions[seat])
+
+        def install(state: Any, actions: Sequence[tuple[int, ...]]) -> list[int]:
+            act_all(state, table := Table.from_integers([*chain(*actions), *[False] * seats]))
+            return table.corrected.tolist()
+
+        return install
+
+    @cached_property
+    def run_ticks(self) -> Callable[[Any, EventLog, int, Stretch], bool]:
+        """`run_ticks(state, log, most, stretch)` runs and hashes up to `most` ticks, and tells if the turn is over."""
+        tick, update_hash = self.tick, self.update_hash
+
+        @kernel
+        def run_ticks(state: Any, log: EventLog, most: int, stretch: Stretch) -> bool:
+            stretch.count, turn_is_over = 0, False
+            while stretch.count < most and not turn_is_over:
+                turn_is_over = bool(tick(state, log))
+                update_hash(state)
+                stretch.hashes[stretch.count] = state.hash
+                stretch.count += 1
+            return turn_is_over
+
+        return run_ticks
 
 
 def within(value: object, low: int, high: int) -> int:

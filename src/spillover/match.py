@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from spillover.config import BaseConfig
-from spillover.engine import BaseState, Engine
+from spillover.engine import LONGEST_STRETCH, BaseState, Engine, Stretch
 from spillover.kernels import EventLog
-from spillover.kernels.compiler import bound
 from spillover.kernels.events import FULL_LOG
 
 Json = dict[str, Any]
@@ -152,33 +152,28 @@ class Match(Generic[ConfigT, StateT]):
     def after(self, decisions: Sequence[Decision]) -> Self:
         """The match one turn on. The actions must be within the engine's limits."""
         state = self.state.copy()
-        installed = self._install(state, decisions)
-        hashes = tuple(self._run_turn(state, FULL_LOG))
+        corrections = self.engine.install(state, [decision.action for decision in decisions])
+        installed = tuple(
+            replace(decision, corrected=True) if corrected else decision
+            for decision, corrected in zip(decisions, corrections, strict=True)
+        )
+        hashes = tuple(chain(*self._run_turn(state, FULL_LOG, LONGEST_STRETCH)))
         return replace(self, turns=(*self.turns, Turn(installed, hashes, state)))
 
     def ticks(self) -> Iterator[tuple[StateT, list[list[int]]]]:
         """Play the match again, and yield the state and the event rows of each tick. The next tick reuses the state."""
         state, log = self.opening.copy(), EventLog()
         for turn in self.turns:
-            self._install(state, turn.decisions)
-            for _ in self._run_turn(state, log):
+            self.engine.install(state, [decision.action for decision in turn.decisions])
+            for _ in self._run_turn(state, log, 1):
                 yield state, log.drain()
 
-    def _install(self, state: StateT, decisions: Sequence[Decision]) -> tuple[Decision, ...]:
-        installed = []
-        for seat, decision in enumerate(decisions):
-            corrected = self.engine.act(state, seat, self.engine.action.from_integers(decision.action))
-            installed.append(replace(decision, corrected=True) if corrected else decision)
-        return tuple(installed)
-
-    def _run_turn(self, state: StateT, log: EventLog) -> Iterator[int]:
-        """Yields the hash after each tick."""
-        tick, update_hash = bound(self.engine.tick, state, log), bound(self.engine.update_hash, state)
-        turn_is_over = False
+    def _run_turn(self, state: StateT, log: EventLog, ticks_at_once: int) -> Iterator[list[int]]:
+        """Yields the hashes of each stretch of ticks."""
+        stretch, turn_is_over = Stretch(), False
         while not turn_is_over:
-            turn_is_over = tick()
-            update_hash()
-            yield state.hash
+            turn_is_over = self.engine.run_ticks(state, log, ticks_at_once, stretch)
+            yield stretch.hashes.tolist()[: stretch.count]
         state.turn += 1
 
 

@@ -1,7 +1,7 @@
 """The decorators that make a function a kernel."""
 
 from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
 from numba import from_dtype
@@ -16,7 +16,6 @@ from spillover.kernels.native import MachineCode, processor
 from spillover.kernels.record import Record
 from spillover.kernels.routine import ArgumentTypes, Routine, RoutineCompiler
 
-T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No allocator and no checks for division by zero: the same code must run as WebAssembly, with nothing to import.
@@ -89,11 +88,6 @@ class _Entry(CPUDispatcher):
                 self._functions[sig] = code.load(self.__name__)
                 self._insert([argument._code for argument in sig], self._functions[sig], False)
             return self._functions[sig]
-
-
-def bound(function: Callable[..., T], *arguments: Any) -> Callable[[], T]:
-    """A kernel with its arguments, for a loop that calls it on the same records again and again."""
-    return partial(_code_for(function, *map(type, arguments)), *map(_for_numba, arguments))
 
 
 @cache

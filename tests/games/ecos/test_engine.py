@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spillover
+from spillover.engine import LONGEST_STRETCH
 from spillover.episode import match_of
 from spillover.games.ecos import records, rules
 from spillover.games.ecos.constants import LARGEST_CAP, LONGEST_SIDE
@@ -50,6 +51,22 @@ def hash_of(values):
     for value in values:
         running = np.uint64(hashing.feed(running, value))
     return running
+
+
+@pytest.mark.parametrize("ticks", [LONGEST_STRETCH - 1, LONGEST_STRETCH, LONGEST_STRETCH + 1])
+def test_every_tick_of_a_long_turn_is_hashed_byte_by_byte_as_the_original_does(ticks):
+    config = {"ticksPerGeneration": ticks, "generations": 1}
+    match = match_of(spillover.play("ecos", seed=3, config=config))
+    running, expected = match.opening.hash, []
+    for state, _ in match.ticks():
+        for bodies in state.bodies:
+            place = np.array(bodies.place)
+            columns = place & 0xFFFF, place >> 16, bodies.energy, bodies.age, bodies.heading, bodies.cooldown
+            for byte in np.append(bodies.count, np.column_stack(columns)[: bodies.count]).astype("<i8").tobytes():
+                running = (running ^ byte) * 0x100000001B3 % 2**64
+        expected.append(running)
+    assert len(expected) == ticks
+    assert match.hashes == expected
 
 
 def test_the_tables_and_the_hash_give_the_originals_check_values():
