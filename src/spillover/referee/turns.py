@@ -152,11 +152,12 @@ class Referee:
     async def _decide(self, number: int, clock: Clock, attempts: list[Attempt]) -> Decision:
         seat, match = self.seats[number], self.match
         turn = OpenTurn.of(self.game, match, number, seat.tries)
-        request: Request = Request(
-            turn=len(match.turns) + 1,
+        turn_number = len(match.turns) + 1
+        request = Request(
+            turn=turn_number,
             view=partial(self.game.view, match, number),
             read=turn.read,
-            notify=lambda text: self._watcher.notice(f"Turn {request.turn}, seat {number} ({seat.name}): {text}"),
+            notify=lambda text: self._watcher.notice(f"Turn {turn_number}, seat {number} ({seat.name}): {text}"),
             clock=clock,
             match=match,
         )

@@ -28,8 +28,7 @@ async def ask(seat: Seat, request: Request, turn: OpenTurn, attempts: list[Attem
 async def _try_once(seat: Seat, request: Request, turn: OpenTurn, attempt: Attempt) -> None:
     used_before, attempt.verdict = request.clock.used, "error"
     try:
-        async with request.clock.running():
-            reply = await seat.reply(request, attempt)
+        reply = await request.clock.run(seat.reply(request, attempt))
         if (task := asyncio.current_task()) and task.cancelling():  # a player's bare `except` swallowed it
             raise asyncio.CancelledError
         attempt.verdict = "invalid" if turn.take(reply) else "valid"

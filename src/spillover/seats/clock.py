@@ -3,8 +3,11 @@
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class Clock:
@@ -24,33 +27,35 @@ class Clock:
     def left(self) -> float:
         return self._seconds - self.used
 
-    @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        """The block is cancelled, with TimeoutError, once the time is up."""
-        async with asyncio.timeout(None) as self._timer:
-            self._start()
-            try:
-                yield
-            finally:
-                self._stop()
-                self._timer = None
+    async def run(self, work: Awaitable[T]) -> T:
+        """The work is cancelled, with TimeoutError, once the time is up."""
+        try:
+            async with asyncio.timeout_at(self._start()) as self._timer:
+                return await work
+        finally:
+            self._stop()
+            self._timer = None
 
     @contextmanager
     def queueing(self) -> Iterator[None]:
         self._stop()
+        self._set_timer(None)
         entered = time.monotonic()
         try:
             yield
         finally:
             self.queued += time.monotonic() - entered
-            self._start()
+            if self._timer:
+                self._set_timer(self._start())
 
-    def _start(self) -> None:
-        if self._timer and not self._timer.expired():
-            self._running_since = time.monotonic()
-            self._timer.reschedule(asyncio.get_running_loop().time() + self.left if math.isfinite(self.left) else None)
+    def _start(self) -> float | None:
+        """Returns when the time will be up, by the event loop's clock."""
+        left, self._running_since = self.left, time.monotonic()
+        return asyncio.get_running_loop().time() + left if math.isfinite(left) else None
 
     def _stop(self) -> None:
         self._used, self._running_since = self.used, None
+
+    def _set_timer(self, when: float | None) -> None:
         if self._timer and not self._timer.expired():
-            self._timer.reschedule(None)
+            self._timer.reschedule(when)

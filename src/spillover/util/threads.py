@@ -38,8 +38,8 @@ def _run_on_another_thread(coroutine: Coroutine[Any, Any, T]) -> T:
 async def result_of(outcome: Future[T]) -> T:
     """It holds up the loop for a moment first, since the way round through the loop outlasts a quick call."""
     with suppress(TimeoutError):
-        outcome.exception(MOMENT)
-    return outcome.result() if outcome.done() else await asyncio.wrap_future(outcome)
+        return outcome.result(MOMENT)
+    return await asyncio.wrap_future(outcome)
 
 
 async def in_daemon_thread(call: Callable[[], T]) -> T:

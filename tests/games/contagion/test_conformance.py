@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import numpy as np
 import pytest
 
 import spillover
@@ -8,7 +9,6 @@ from spillover.episode import match_of
 from spillover.games.contagion import GAME
 from spillover.games.contagion import constants as c
 from spillover.games.contagion.records import Action
-from spillover.games.contagion.results import seats_by_position
 from spillover.match import Match
 from tests.support import conformance
 
@@ -32,7 +32,7 @@ def state_of(episode):
     match = match_of(episode)
     week = [event for event in episode.events() if event["kind"] == "week"][-1]
     imported = match.state.imported
-    said = [match.turns[-1].decisions[seat].say if match.turns else "" for seat in seats_by_position(match.state)]
+    said = [match.turns[-1].decisions[seat].say if match.turns else "" for seat in np.argsort(match.state.position)]
     flow = [imported[slot, end] + imported[c.FAR_SLOT[slot], c.NEIGHBOURS[end][slot]] for end, slot in c.ROAD_ENDS]
     notes = [match.latest_notes(seat) for seat in range(6)]
     shown = {key: week[key] for key in ("week", "variant", "regions")}
@@ -83,7 +83,7 @@ def read(case):
     """Our verdict on a reply case, and the aid after latching."""
     match = Match.start(GAME.engine, GAME.config.resolve(seed=0))
     match.state.reports.gdp[case["pos"]] = case.get("ledger", 0)
-    seat = seats_by_position(match.state)[case["pos"]]
+    seat = match.state.position.tolist().index(case["pos"])
     try:
         decision = GAME.read_reply(match, seat, spillover.read_reply(case["text"]))
     except spillover.InvalidReplyError:

@@ -112,13 +112,13 @@ def test_it_settles_near_a_rate_limit(run):
 
 def test_a_clock_stands_still_in_our_own_queue(run):
     async def decide(clock):
-        async with clock.running():
-            await asyncio.sleep(4)
-            with clock.queueing():
-                await asyncio.sleep(100)
-            await asyncio.sleep(4)
+        await asyncio.sleep(4)
+        with clock.queueing():
+            await asyncio.sleep(100)
+        await asyncio.sleep(4)
 
-    run(decide(clock := Clock(10)))
+    clock, short = Clock(10), Clock(7)
+    run(clock.run(decide(clock)))
     assert (clock.used, clock.queued) == (8, 100)
     with pytest.raises(TimeoutError):
-        run(decide(Clock(7)))
+        run(short.run(decide(short)))

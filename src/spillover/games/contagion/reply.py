@@ -59,9 +59,9 @@ def _read_borders(borders: object, position: int, action: Action) -> bool:
         borders = {}
     if not isinstance(borders, Mapping):
         raise InvalidReplyError(f'"borders" must be an object from region names to gates, not {brief(borders)}.')
+    gates, neighbours = action.gates, c.NEIGHBOURS[position]
     for slot in range(c.SLOTS):
-        action.gates[slot] = c.KEEP_GATE
-    neighbours = c.NEIGHBOURS[position]
+        gates[slot] = c.KEEP_GATE
     roads = [
         (neighbours.index(far), gate) for name, gate in borders.items() if (far := position_named(name)) in neighbours
     ]
@@ -69,7 +69,7 @@ def _read_borders(borders: object, position: int, action: Action) -> bool:
     for slot, value in roads[: c.SLOTS]:
         gate = whole_number_in(value)
         if gate is not None and abs(gate) <= LARGEST_GATE_CLAMPED:
-            action.gates[slot] = max(0, min(gate, c.MAX_GATE))
+            gates[slot] = max(0, min(gate, c.MAX_GATE))
         corrected |= gate is None or not 0 <= gate <= c.MAX_GATE
     return corrected
 

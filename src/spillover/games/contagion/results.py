@@ -37,10 +37,6 @@ def headline(match: ContagionMatch) -> str:
     return f"Week {state.tick} of {state.weeks}: {cases:,} confirmed cases, {dead:,} dead"
 
 
-def seats_by_position(state: State) -> list[int]:
-    return sorted(range(REGIONS), key=state.position.__getitem__)
-
-
 def rows_of(columns: dict[str, list[Any]]) -> list[Json]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 

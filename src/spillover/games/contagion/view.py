@@ -7,7 +7,7 @@ from spillover.games.contagion.config import ContagionMatch
 from spillover.games.contagion.constants import NEIGHBOURS, REGION_NAMES, REGIONS, ROAD_KINDS
 from spillover.games.contagion.deals.view import deals_view
 from spillover.games.contagion.records import EARLIER_WEEKS, State
-from spillover.games.contagion.results import gates_by_position, seats_by_position, transfers_of
+from spillover.games.contagion.results import gates_by_position, transfers_of
 from spillover.games.contagion.seen import strain_announced
 from spillover.match import Json
 
@@ -20,6 +20,7 @@ ROADS = [
 ]
 FAR_SLOT, TESTING_COST = c.FAR_SLOT.tolist(), c.TESTING_COST.tolist()
 OWN_GATE_COST, FAR_GATE_COST = c.OWN_GATE_COST.tolist(), c.FAR_GATE_COST.tolist()
+NO_AID = [0] * REGIONS
 
 _weeks_read: WeakKeyDictionary[State, Week] = WeakKeyDictionary()  # since every later view shows a week again
 
@@ -61,8 +62,9 @@ def view(match: ContagionMatch, seat: int) -> Json:
 def heard(match: ContagionMatch) -> list[Json]:
     if not match.turns:
         return []
-    said = [match.turns[-1].decisions[seat].say for seat in seats_by_position(match.state)]
-    return [{"region": name, "say": say} for name, say in zip(REGION_NAMES, said, strict=True) if say]
+    seated = zip(match.state.position, match.turns[-1].decisions, strict=True)
+    said = sorted([(position, decision.say) for position, decision in seated if decision.say])
+    return [{"region": REGION_NAMES[position], "say": say} for position, say in said]
 
 
 def _read_week(state: State) -> Week:
@@ -122,9 +124,13 @@ def _score(week: Week, position: int) -> int:
 
 
 def _aid_totals(past: list[Week]) -> list[Json]:
-    sent, received = (map(sum, zip(*[week[flow] for week in past], strict=True)) for flow in ("aid_out", "aid_in"))
-    totals = zip(REGION_NAMES, sent, received, strict=True)
-    return [{"region": name, "sent": given, "received": got} for name, given, got in totals]
+    totals: list[Json] = [{"region": name, "sent": 0, "received": 0} for name in REGION_NAMES]
+    for week in past:
+        if week["aid_out"] != NO_AID:
+            for total, sent, received in zip(totals, week["aid_out"], week["aid_in"], strict=True):
+                total["sent"] += sent
+                total["received"] += received
+    return totals
 
 
 def _earlier(past: list[Week]) -> list[Json]:

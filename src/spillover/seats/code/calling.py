@@ -3,15 +3,16 @@
 import copy
 import inspect
 import traceback
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spillover.errors import InputError
 from spillover.util.daemons import DaemonThreads
+
+FAILURES = (Exception, SystemExit)
 
 
 class CodeRaisedError(Exception):
@@ -25,7 +26,7 @@ class LocalPlayer:
         if inspect.isclass(player):
             try:
                 player = _given(constants, player)()
-            except (Exception, SystemExit) as error:
+            except FAILURES as error:
                 raise InputError(f"The seat {name} could not be created: {describe_failure(error)}") from error
             if not callable(player):
                 raise InputError(f"The seat {name} is a class, so it needs a method `__call__(self, view)`.")
@@ -39,20 +40,16 @@ class LocalPlayer:
         self._threads.close()
 
     def _call(self, view: dict[str, Any]) -> object:
-        with _failure_described():
+        try:
             return self._player(view)
+        except FAILURES as error:
+            raise CodeRaisedError(describe_failure(error)) from error
 
 
 async def awaited(reply: Awaitable[object]) -> object:
-    with _failure_described():
-        return await reply
-
-
-@contextmanager
-def _failure_described() -> Iterator[None]:
     try:
-        yield
-    except (Exception, SystemExit) as error:
+        return await reply
+    except FAILURES as error:
         raise CodeRaisedError(describe_failure(error)) from error
 
 
