@@ -34,13 +34,13 @@ Ints = Numbers[int]
 Reals = Numbers[float]
 
 
-Reader = Callable[["Record"], Any]
+Getter = Callable[["Record"], Any]
 
 
 class _Field(NamedTuple):
     dtype: np.dtype[Any]
-    reader: Callable[[np.dtype[Any], int], Reader]
-    """`reader(dtype, offset)` makes the function that reads the field."""
+    getter: Callable[[np.dtype[Any], int], Getter]
+    """`getter(dtype, offset)` makes the function that reads the field."""
 
 
 class Record:
@@ -55,7 +55,7 @@ class Record:
         cls._fields = inherited | {name: value for name, value in vars(cls).items() if isinstance(value, _Field)}
         cls.dtype = np.dtype([(name, field.dtype) for name, field in cls._fields.items()], align=True)
         for name, (dtype, offset, *_) in (cls.dtype.fields or {}).items():
-            setattr(cls, name, property(cls._fields[name].reader(dtype, offset), partial(_write, name)))
+            setattr(cls, name, property(cls._fields[name].getter(dtype, offset), partial(_write, name)))
 
     def __init__(self, raw: np.void | memoryview | None = None, /, **values: object) -> None:
         """It shares the memory of `raw`: an item of an array, or bytes."""
@@ -103,23 +103,23 @@ def _write(name: str, record: Record, value: Any) -> None:
     record.raw[name] = value
 
 
-def _number(dtype: np.dtype[Any], offset: int) -> Reader:
+def _number(dtype: np.dtype[Any], offset: int) -> Getter:
     unpack = struct.Struct(dtype.char).unpack_from
     return lambda record: unpack(record._memory, offset)[0]
 
 
-def _numbers(dtype: np.dtype[Any], offset: int) -> Reader:
+def _numbers(dtype: np.dtype[Any], offset: int) -> Getter:
     place, shape = slice(offset, offset + dtype.itemsize), dtype.shape
     code: Any = dtype.base.char
     return lambda record: record._memory[place].cast(code, shape)
 
 
-def _record(kind: type[Record], dtype: np.dtype[Any], offset: int) -> Reader:
+def _record(kind: type[Record], dtype: np.dtype[Any], offset: int) -> Getter:
     place = slice(offset, offset + dtype.itemsize)
     return lambda record: kind(record._memory[place])
 
 
-def _records(kind: type[Record], dtype: np.dtype[Any], offset: int) -> Reader:
+def _records(kind: type[Record], dtype: np.dtype[Any], offset: int) -> Getter:
     size = kind.dtype.itemsize
     starts = range(offset, offset + dtype.itemsize, size)
     return lambda record: [kind(record._memory[start : start + size]) for start in starts]
