@@ -77,7 +77,7 @@ those that turn left; EWG and EWL do so for E and W. If the wish differs from th
 head car that has faced another phase for {maxRedTicks} ticks overrides the wish with its own for {override_ticks} \
 ticks, again and again until it crosses.
 2. A head car crosses if its phase is showing and the first cell of its next link is free. As that comes before \
-rolling, a queue sends at most one car every two ticks.
+rolling, a link takes in at most one car every two ticks.
 3. Other cars roll on one cell where there is room. Cars leave and enter at the gates.
 
 A `queue` is the unbroken run of cars that stood still in the last tick, from the stop line back.
