@@ -7,7 +7,7 @@ from spillover.games.signals.routes import ORIGINAL_ROUTING
 from spillover.match import Json
 from spillover.reply_schema import integer_schema, object_schema
 
-VERSION = 2
+VERSION = 3
 
 
 def constants(config: Config) -> Json:
