@@ -1,4 +1,4 @@
-"""The environments: beside the yardsticks and mpe2, on two threads, and as they grow."""
+"""The environments: beside the release, the yardsticks and mpe2, on two threads, and as they grow."""
 
 import multiprocessing
 import os
@@ -13,6 +13,7 @@ from mpe2 import simple_spread_v4
 
 import spillover
 from benchmarks.engines import yardstick_speed
+from benchmarks.released import beside_release
 from spillover import rl
 
 ENVS = {"contagion": 4096, "signals": 256, "ecos": 32}
@@ -84,6 +85,33 @@ def against_yardstick(game, cache):
     theirs = episodes * statistics.mean(spillover.play(game, seed=seed).turn for seed in range(30))
     beside = f"yardstick {theirs:>10,.0f}  ratio {ours / theirs:.2f}" if theirs else "(no SPILLOVER_YARDSTICK_DIR)"
     return f"{ours:>10,.0f}  {beside}  every seat learning {all_seats:>8,.0f}"
+
+
+def seconds_a_turn(game, count, seat, config, fixed, steps):
+    import time
+
+    import numpy as np
+
+    import spillover
+
+    envs = spillover.vector_env(game, count, seat=seat, config=config, autoreset_mode="SameStep")
+    envs.reset(seed=0)
+    actions = np.broadcast_to(fixed, envs.action_space.shape) if fixed else envs.action_space.sample()
+    envs.step(actions)
+    started = time.process_time()
+    for _ in range(steps):
+        envs.step(actions)
+    return (time.process_time() - started) / (steps * count)
+
+
+def against_release(game):
+    def speedup(seat):
+        options = (
+            (ECOS_CONFIG, (ECOS_ACTIONS if seat else ECOS_ACTIONS[0]).tolist()) if game == "ecos" else (None, None)
+        )
+        return beside_release(seconds_a_turn, game, ENVS[game], seat, *options, 10 * EPISODE_STEPS[game]).speedup
+
+    return f"one learner {speedup(0):.2f}  every seat learning {speedup('all'):.2f}"
 
 
 def against_mpe2(game):
@@ -162,6 +190,7 @@ def main():
     print(f"Medians of {ROUNDS} alternating rounds, and of {THREAD_ROUNDS} for threads")
     with tempfile.TemporaryDirectory() as cache:
         table("vector_env, turns per CPU second on one thread", lambda game: against_yardstick(game, cache))
+    table("vector_env, against the release", against_release)
     table("parallel_env, joint steps per CPU second", against_mpe2)
     table("rl.evaluate, episodes per CPU second", evaluate_against_stepping)
     table(

@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
 
     observations: Observations
     final_observations: Observations
-    """Of the episodes that restarted in this step. The other rows are not written."""
+    """Not new: the next step writes over it. Only the rows of the episodes that restarted in this step hold."""
 
     rewards: NDArray[np.float64]
     scores: NDArray[np.float64]
@@ -88,7 +88,9 @@ class EnvBatch:
         self._scratch_by_thread = [
             (thread, _scratch(engine.seen, 1), _scratch(engine.action, game.seats)) for thread in range(threads)
         ]
-        self._restart_at_once, self._started = restart_at_once, False
+        # Kept: given two new ones at each step, glibc hands both back to the system and faults every page in again.
+        self._final = np.empty((*self._shape, encoder.size), np.float32) if restart_at_once else None
+        self._started = False
         self._recorder = Recorder(encoder, sides) if record or render_mode == "ansi" else None
         self._threads = Threads()
 
@@ -194,7 +196,7 @@ class EnvBatch:
         encoder, encoding = self.encoder, self.encoder.encoding
         count, shape = len(self._series), self._shape
         observations = np.empty((*shape, encoder.size), np.float32)
-        final = np.empty_like(observations) if self._restart_at_once else observations
+        final = observations if self._final is None else self._final
         numbers = np.empty(shape), np.empty(shape), np.empty(count, np.bool_), np.empty(count, np.bool_)
         self._threads.run(
             step_kernel(encoder.game, choice_kernel(encoder.game, self._seated), encoding.observe, encoding.decide),

@@ -61,8 +61,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Choices, Array]):
         terminated, truncated = self._by_env(outcome.terminated), self._by_env(outcome.truncated)
         info = self._info(outcome.scores.reshape(self._shape))
         if self._same_step and (ended := terminated | truncated).any():
-            final, final_scores = outcome.final_observations.reshape(self._observations_shape), np.zeros(self._shape)
-            final[~ended] = 0
+            final = outcome.final_observations.reshape(self._observations_shape).copy()
+            final[~ended], final_scores = 0, np.zeros(self._shape)
             final_scores[ended], info["score"][ended] = info["score"][ended], 0
             info["final_obs"], info["_final_obs"] = final, ended
             info["final_info"], info["_final_info"] = {"score": final_scores, "_score": ended.copy()}, ended.copy()
