@@ -3,6 +3,8 @@ import re
 import signal
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 import scipy.stats
@@ -32,6 +34,11 @@ assert not {"numba", "numpy", "pydantic", "pydantic_ai", "starlette", "rich"} & 
     listed = re.findall(r"^  (\w+)  ", shown.partition("Commands:")[2], re.MULTILINE)
     assert listed == list(typer.main.get_command(build_app()).commands)
     assert {"games", "rules", "play", "simulate", "verify", "view", "review", "serve", "join", "league"} <= {*listed}
+
+
+def test_version_is_the_packages():
+    project = tomllib.loads(Path(__file__).parents[2].joinpath("pyproject.toml").read_text())["project"]
+    assert run("--version").stdout == f"spillover {project['version']}\n"
 
 
 def test_games_lists_variants_and_bots():

@@ -2,6 +2,7 @@
 
 import signal
 from types import FrameType
+from typing import Annotated
 
 import typer
 
@@ -33,8 +34,23 @@ Where to start:
 """
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"spillover {version('spillover')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """The options that come before any command."""
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
+        callback=_options,
         help="Three games in which one player's choices land on the others.",
         epilog=WHERE_TO_START,
         no_args_is_help=True,
