@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
 import scipy.stats
@@ -13,6 +12,7 @@ import typer
 import spillover
 from spillover.cli import build_app
 from tests.support.command import SPILLOVER, environment, run
+from tests.support.paths import ROOT
 
 TALKER = r"""
 import os
@@ -37,7 +37,7 @@ assert not {"numba", "numpy", "pydantic", "pydantic_ai", "starlette", "rich"} & 
 
 
 def test_version_is_the_packages():
-    project = tomllib.loads(Path(__file__).parents[2].joinpath("pyproject.toml").read_text())["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert run("--version").stdout == f"spillover {project['version']}\n"
 
 

@@ -2,9 +2,9 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 from tests.support.command import environment
+from tests.support.paths import ROOT
 
 FILES = {
     "head_start-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: head_start\nVersion: 1\n",
@@ -67,7 +67,7 @@ FISHERY_FILES = {
     "fishery-1.dist-info/entry_points.txt": "[spillover.games]\nfishery = fishery:GAME\n",
     "use.py": f"""
 import sys
-sys.path.append({str(Path(__file__).parents[2] / "examples/fishery")!r})
+sys.path.append({str(ROOT / "examples/fishery")!r})
 import numpy as np
 from spillover import rl
 

@@ -6,7 +6,6 @@ import socket
 import subprocess
 from contextlib import ExitStack
 from importlib.util import find_spec
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -20,8 +19,9 @@ from spillover.server.coworld import hosted_address, hosted_config
 from spillover.server.manifest import manifest_template
 from tests.server.tables import GAMES, live_table
 from tests.support.command import SPILLOVER, environment
+from tests.support.paths import ROOT
 
-HOSTING = Path(__file__).parents[2] / "hosting"
+HOSTING = ROOT / "hosting"
 NOT_INSTALLED = "the package coworld is not installed, so its certifier does not run"
 
 
